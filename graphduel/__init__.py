@@ -1,0 +1,34 @@
+"""Is a graph neural network worth it on your graph, or does a classical algorithm do as well?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
+    from graphduel.algorithms.record import Record
+    from graphduel.algorithms.sharing import shared
+    from graphduel.core.errors import Skip, UsageError
+    from graphduel.datasets.dataset import Dataset
+    from graphduel.datasets.declare import dataset
+    from graphduel.datasets.graph import Graph
+
+# Loaded on first use, so that `graphduel --help` pays for none of them.
+_HOMES = {
+    "Dataset": "datasets.dataset",
+    "Graph": "datasets.graph",
+    "Record": "algorithms.record",
+    "Skip": "core.errors",
+    "UsageError": "core.errors",
+    "classifier": "algorithms.declare",
+    "dataset": "datasets.declare",
+    "embedding": "algorithms.declare",
+    "link_scorer": "algorithms.declare",
+    "partition": "algorithms.declare",
+    "shared": "algorithms.sharing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphduel' has no attribute {name!r}")
+    return getattr(import_module(f"graphduel.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The decorators that declare an algorithm, and the built-in methods."""

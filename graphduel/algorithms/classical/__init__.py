@@ -1,0 +1,1 @@
+"""Classical methods. Every module here is searched for declarations."""

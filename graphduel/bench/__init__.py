@@ -1,0 +1,1 @@
+"""Suites, planning, workers, the store, the gate and the command line."""

@@ -1,0 +1,1 @@
+"""What every part shares: errors, settings, declarations, seeds, hashes and the clock."""

@@ -1,0 +1,25 @@
+"""Names for the array types in signatures, and the row scaling that many methods share."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Array | sparse.csr_array
+"""Node features: dense or sparse, a row for each node."""
+
+
+def unit_rows(points: Array) -> Array:
+    """Rows scaled to length one. Zero rows stay zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
+    return points / np.where(lengths > 0, lengths, 1)
+
+
+def standardise(points: Array) -> Array:
+    """Columns with mean zero and deviation one. Columns that differ only by rounding become zero."""
+    mean = points.mean(axis=0, dtype=np.float64)
+    spread = points.std(axis=0, dtype=np.float64)
+    varies = spread > 1e-12 * np.abs(mean)
+    return (points - mean) / np.where(varies, spread, np.inf)

@@ -1,0 +1,1 @@
+"""Graphs and datasets: the catalogue, generators and readers of files."""

@@ -1,0 +1,1 @@
+"""Statistics, caveats, figures and the pages, all computed from stored results."""
