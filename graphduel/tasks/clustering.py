@@ -1,0 +1,46 @@
+"""Node clustering: the number of groups is given, and no labels."""
+
+from dataclasses import replace
+from functools import partial
+
+from graphduel.core.errors import Skip
+from graphduel.datasets.dataset import Dataset
+from graphduel.tasks.declare import Problem, task
+from graphduel.tasks.groups import (
+    assignment,
+    check_k,
+    group_table,
+    labelled_nodes,
+    score_groups,
+    scored_facts,
+)
+from graphduel.tasks.heads import cluster
+
+
+@task(kinds=("partition", "embedding"), metrics={"ari": 1, "nmi": 1, "modularity": 1}, check=check_k)
+def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
+    """Divide the nodes into a given number of groups, without labels."""
+    count = k or dataset.n_classes
+    if count < 2:
+        raise Skip("the graph has no classes to count; give clustering:k=N")
+    if count > dataset.graph.n_nodes:
+        raise Skip(f"k={count} is more than the graph's {dataset.graph.n_nodes} nodes")
+    scored = labelled_nodes(dataset)
+    label_free = Problem(
+        {"graph": dataset.graph, "features": dataset.features, "k": count},
+        partial(score_groups, dataset, scored[:0]),
+        heads={"embedding": lambda vectors, seed: cluster(vectors, count, seed)},
+        head_inputs=("k",),
+        ranked_by=("modularity",),
+        illustrate=assignment,
+        tabulate=partial(group_table, "cluster"),
+    )
+    return replace(
+        label_free,
+        inputs=label_free.inputs | {"truth": dataset.labels},
+        score=partial(score_groups, dataset, scored),
+        ranked_by=("ari",) if len(scored) else ("modularity",),
+        facts=scored_facts(dataset, scored),
+        for_tuning=lambda *_: label_free,
+        for_export=lambda *_: label_free,
+    )

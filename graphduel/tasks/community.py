@@ -1,0 +1,97 @@
+"""Community detection: groups of any number, scored on nodes whose labels no method has seen."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from graphduel.core.arrays import Array
+from graphduel.core.errors import Skip
+from graphduel.datasets.dataset import Dataset, LabelSplit
+from graphduel.tasks.declare import Problem, task
+from graphduel.tasks.groups import (
+    assignment,
+    check_k,
+    group_table,
+    labelled_nodes,
+    score_groups,
+    scored_facts,
+)
+from graphduel.tasks.heads import find_communities
+from graphduel.tasks.splits.labels import (
+    check_label_split,
+    export_split,
+    handed_labels,
+    split_labels,
+    tuning_split,
+)
+
+
+def _check(**settings: Any) -> None:
+    check_label_split(**settings)
+    check_k(**settings)
+
+
+@task(
+    kinds=("partition", "classifier", "embedding"),
+    metrics={"ari": 1, "nmi": 1, "fmi": 1, "modularity": 1, "communities": 0},
+    check=_check,
+)
+def community(
+    dataset: Dataset,
+    rng: np.random.Generator,
+    *,
+    labelled: float = 0.2,
+    validation: float = 0.5,
+    per_class: int | None = None,
+    split: Literal["random", "public"] = "random",
+    score_on: Literal["others", "all"] = "others",
+    k: int | None = None,
+) -> Problem:
+    """Find the groups of a graph, without being told how many."""
+    nobody = np.empty(0, dtype=np.int64)
+    lacking = {"k": "the graph has no labels to count; give community:k=N"}
+    try:
+        parts = split_labels(dataset, rng, labelled, validation, per_class, split)
+    except Skip as reason:
+        if split == "public":
+            raise
+        parts = LabelSplit(nobody, nobody, nobody)
+        lacking |= dict.fromkeys(("labels", "validation"), str(reason))
+    known, handed = labelled_nodes(dataset), np.concatenate([parts.train, parts.validation])
+    problem = _problem(dataset, k, parts, known if score_on == "all" else np.setdiff1d(known, handed))
+
+    def for_tuning(kind: str, sees_validation: bool) -> Problem:
+        if kind != "classifier":
+            return _problem(dataset, k, parts, nobody)
+        trial = tuning_split(parts, sees_validation, rng)
+        return _problem(dataset, k, trial, trial.test)
+
+    def for_export(kind: str, sees_validation: bool) -> Problem:
+        everything = parts if dataset.labels is None else export_split(dataset.labels, sees_validation, rng)
+        return replace(_problem(dataset, k, everything, nobody), tabulate=partial(group_table, "community"))
+
+    return replace(
+        problem,
+        lacking=lacking,
+        facts=problem.facts
+        | ({"scored_on_training": len(handed) / len(known)} if score_on == "all" and len(known) else {}),
+        for_tuning=for_tuning,
+        for_export=for_export,
+    )
+
+
+def _problem(dataset: Dataset, k: int | None, parts: LabelSplit, scored: Array) -> Problem:
+    inputs = {"graph": dataset.graph, "features": dataset.features, "truth": dataset.labels}
+    inputs["k"] = k or (dataset.n_classes if dataset.n_classes > 1 else None)
+    if dataset.labels is not None and len(parts.train):
+        inputs |= handed_labels(dataset.labels, parts)
+    return Problem(
+        inputs,
+        partial(score_groups, dataset, scored),
+        heads={"embedding": lambda vectors, seed: find_communities(vectors, dataset.graph, seed)},
+        ranked_by=("ari",) if len(scored) else ("modularity",),
+        facts=scored_facts(dataset, scored),
+        illustrate=assignment,
+    )

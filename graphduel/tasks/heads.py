@@ -1,0 +1,105 @@
+"""How an embedding enters each board. The heads are the same for everyone."""
+
+import math
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from graphduel.core.arrays import Array, standardise, unit_rows
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.metrics import auc, modularity
+
+STARTS = 10
+GROUP_COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+INVERSE_PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
+MAX_FITTED_PAIRS = 5000
+PAIR_FOLDS = 3
+CHUNK_CELLS = 2**19
+
+
+def k_means(points: Array, k: int, seed: int, starts: int = STARTS) -> Array:
+    """Groups `0..g-1`: fewer than `k` if there are fewer distinct points."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        groups = KMeans(min(k, len(points)), n_init=starts, random_state=seed).fit_predict(points)
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def cluster(vectors: Array, k: int, seed: int) -> Array:
+    return k_means(unit_rows(vectors).astype(np.float32), k, seed)
+
+
+def find_communities(vectors: Array, graph: Graph, seed: int) -> Array:
+    """One start for each number of groups finds the one of best modularity, which then gets all the starts."""
+    points = unit_rows(vectors).astype(np.float32)
+    counts = [k for k in GROUP_COUNTS if k <= max(math.isqrt(graph.n_nodes), 2)]
+    best = max(counts, key=lambda k: modularity(graph, k_means(points, k, seed, starts=1)))
+    return k_means(points, best, seed)
+
+
+def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
+    """Logistic regression. Validation accuracy chooses its penalty, and validation likelihood breaks ties."""
+    points = standardise(vectors)
+    known, classes = points[labels >= 0], labels[labels >= 0]
+
+    def fit(inverse_penalty: float) -> LogisticRegression:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return LogisticRegression(C=inverse_penalty).fit(known, classes)
+
+    if validation is None:
+        return fit(1.0).predict(points)
+    held, truth = points[validation >= 0], validation[validation >= 0]
+
+    def merit(model: LogisticRegression) -> tuple[float, float]:
+        chances = model.predict_proba(held)
+        of_truth = (chances * (model.classes_ == truth[:, None])).sum(axis=1)
+        return np.mean(model.classes_[chances.argmax(axis=1)] == truth), np.log(of_truth + 1e-12).mean()
+
+    return max(map(fit, INVERSE_PENALTIES), key=merit).predict(points)
+
+
+def link_scorer(vectors: Array, validation: tuple[Array, Array] | None) -> Callable[[Array], Array]:
+    """Dot product, cosine or a logistic model on the product, whichever has the best validation AUC."""
+    if validation is None:
+        return _weighted_product(vectors, np.ones(vectors.shape[1]))
+    positives, negatives = (pairs[:MAX_FITTED_PAIRS] for pairs in validation)
+    pairs = np.concatenate([positives, negatives])
+    linked = np.arange(len(pairs)) < len(positives)
+    scorers = [
+        _weighted_product(points, np.ones(vectors.shape[1])) for points in (vectors, unit_rows(vectors))
+    ]
+    merits = [auc(scorer(positives), scorer(negatives)) for scorer in scorers]
+    if min(len(positives), len(negatives)) >= PAIR_FOLDS:
+        products = vectors[pairs[:, 0]].astype(np.float64) * vectors[pairs[:, 1]]
+        # Judged on folds that it was not fitted to, or it would always beat the other two.
+        folds = [np.arange(len(pairs)) % PAIR_FOLDS == fold for fold in range(PAIR_FOLDS)]
+        unseen = [
+            (products[fold] @ _fit_weights(products[~fold], linked[~fold]), linked[fold]) for fold in folds
+        ]
+        if np.mean([auc(scores[truth], scores[~truth]) for scores, truth in unseen]) > max(merits):
+            return _weighted_product(vectors, _fit_weights(products, linked))
+    return scorers[int(np.argmax(merits))]
+
+
+def _fit_weights(products: Array, linked: Array) -> Array:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        scaler, model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(products, linked)
+    return model.coef_[0] / scaler.scale_
+
+
+def _weighted_product(vectors: Array, weights: Array) -> Callable[[Array], Array]:
+    weighted = vectors * weights
+
+    def scorer(pairs: Array) -> Array:
+        # In one orientation, so that rounding cannot tell a pair from its reverse.
+        chunks = np.array_split(np.sort(pairs, axis=1), len(pairs) * vectors.shape[1] // CHUNK_CELLS + 1)
+        return np.concatenate(
+            [np.einsum("ij,ij->i", weighted[part[:, 0]], vectors[part[:, 1]]) for part in chunks]
+        )
+
+    return scorer

@@ -1,0 +1,154 @@
+"""Link prediction: tell held-out edges from non-edges, and rank each among its rivals."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from graphduel.core.arrays import Array, Matrix
+from graphduel.core.errors import Skip
+from graphduel.core.settings import require
+from graphduel.datasets.dataset import Dataset
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.declare import Problem, Scores, task
+from graphduel.tasks.heads import link_scorer
+from graphduel.tasks.metrics import auc, average_precision, ranks, rivals
+from graphduel.tasks.splits.edges import (
+    HeldOut,
+    new_link_candidates,
+    published_split,
+    split_edges,
+    with_own_negatives,
+    with_pairs,
+)
+
+HITS = (10, 50, 100)
+EXPORT_CANDIDATES = 2_000_000
+
+Ties = Literal["mean", "last"]
+
+
+def _check(test: float, validation: float, **_: Any) -> None:
+    require(
+        test > 0 and validation >= 0 and test + validation < 1,
+        f"test and validation are shares of the edges that leave some to train on, not {test} and {validation}.",
+    )
+
+
+@task(
+    kinds=("link_scorer", "embedding"),
+    metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
+    check=_check,
+)
+def link(
+    dataset: Dataset,
+    rng: np.random.Generator,
+    *,
+    test: float = 0.1,
+    validation: float = 0.05,
+    negatives: Literal["random", "shared", "hard"] = "random",
+    ties: Ties = "mean",
+    split: Literal["random", "heart"] = "random",
+    tune: Literal["both", "auc", "mrr"] = "both",
+) -> Problem:
+    """Predict which pairs of nodes are joined by edges that were held out."""
+    if dataset.edges_from_features:
+        raise Skip("the graph's edges were computed from its features")
+    graph, features, hard = dataset.graph, dataset.features, negatives == "hard"
+    parts = published_split(dataset, hard) if split == "heart" else split_edges(graph, test, validation, rng)
+    held = parts.validation
+
+    def ranked(scored: HeldOut, known: Graph, *taken: Array) -> HeldOut:
+        if split == "heart" or negatives == "shared":
+            return scored
+        return with_own_negatives(scored, with_pairs(known, *taken), parts.train if hard else None, rng)
+
+    def for_tuning(kind: str, sees_validation: bool) -> Problem:
+        count = min(len(held.positives), len(held.negatives))
+        if count < 2:
+            raise Skip("there are too few validation edges")
+        cut = count // 2 * sees_validation
+        handed = held.part(slice(cut))
+        scored = ranked(held.part(slice(cut, None)), parts.train, held.positives, handed.negatives)
+        trial = _scored_problem(parts.train, features, handed, scored, ties, rng)
+        return trial if tune == "both" else replace(trial, ranked_by=(tune,))
+
+    def for_export(kind: str, sees_validation: bool) -> Problem:
+        everything = split_edges(graph, 0, validation * sees_validation, rng)
+        candidates = new_link_candidates(graph, EXPORT_CANDIDATES, rng)
+        unscored = _problem(
+            everything.train, features, everything.validation, candidates, lambda _: Scores({})
+        )
+        return replace(unscored, tabulate=partial(_likeliest_first, candidates))
+
+    problem = _scored_problem(
+        parts.train, features, held, ranked(parts.test, graph, held.negatives), ties, rng
+    )
+    return replace(problem, for_tuning=for_tuning, for_export=for_export)
+
+
+def _scored_problem(
+    train: Graph,
+    features: Matrix | None,
+    handed: HeldOut,
+    scored: HeldOut,
+    ties: Ties,
+    rng: np.random.Generator,
+) -> Problem:
+    own = [] if scored.own is None else [scored.own[scored.own[:, :, 0] >= 0]]
+    pairs = np.concatenate([scored.positives, scored.negatives, *own])
+    # Neither its place nor its orientation may tell a positive from a negative.
+    order = rng.permutation(len(pairs))
+    queries = rng.permuted(pairs[order], axis=1)
+
+    def score(shuffled: Array) -> Scores:
+        scores = np.empty(len(pairs))
+        scores[order] = shuffled
+        return _measure(scored, scores, ties)
+
+    return replace(
+        _problem(train, features, handed, queries, score), facts={"test_items": len(scored.positives)}
+    )
+
+
+def _problem(
+    train: Graph, features: Matrix | None, handed: HeldOut, queries: Array, score: Callable[[Array], Scores]
+) -> Problem:
+    validation = (handed.positives, handed.negatives) if len(handed.positives) else None
+    return Problem(
+        {"graph": train, "features": features, "validation": validation},
+        score,
+        heads={
+            "link_scorer": lambda scorer, seed: scorer(queries),
+            "embedding": lambda vectors, seed: link_scorer(vectors, validation)(queries),
+        },
+        ranked_by=("auc", "mrr"),
+    )
+
+
+def _measure(scored: HeldOut, scores: Array, ties: Ties) -> Scores:
+    positive, uniform, own = np.split(scores, np.cumsum([len(scored.positives), len(scored.negatives)]))
+    metrics = {"auc": auc(positive, uniform), "ap": average_precision(positive, uniform)}
+    negative, count = uniform, len(uniform)
+    if scored.own is not None:
+        present = scored.own[:, :, 0] >= 0
+        negative = np.full(present.shape, np.nan)
+        negative[present] = own
+        contested = np.flatnonzero(present.any(axis=1))
+        if not len(contested):
+            return Scores(metrics)
+        positive, negative = positive[contested], negative[contested]
+        count = int(np.median(present[contested].sum(axis=1)))
+    places = ranks(positive, negative, ties)
+    metrics["mrr"] = float(np.mean(1 / places))
+    metrics |= {f"hits@{k}": float(np.mean(places <= k)) for k in HITS if count > k}
+    return Scores(
+        metrics, {"negatives": count, "tied_share": float(np.mean(rivals(positive, negative)[1] > 0))}
+    )
+
+
+def _likeliest_first(candidates: Array, scores: Array) -> dict[str, Array]:
+    order = np.argsort(-scores, kind="stable")
+    return {"source": candidates[order, 0], "target": candidates[order, 1], "score": scores[order]}

@@ -1,0 +1,139 @@
+"""Pairs of nodes that are not edges: drawn uniformly, or around given nodes. Algorithms may use these too."""
+
+import numpy as np
+from numba import njit
+
+from graphduel.core.arrays import Array
+from graphduel.datasets.graph import Graph
+
+MAX_HOPS = 4
+
+
+def is_edge(graph: Graph, pairs: Array) -> Array:
+    ends = np.ascontiguousarray(pairs, dtype=np.int64)
+    return _is_edge(graph.adjacency.indptr, graph.adjacency.indices, ends)
+
+
+@njit(cache=True)
+def _is_edge(indptr: Array, indices: Array, pairs: Array) -> Array:
+    found = np.empty(len(pairs), dtype=np.bool_)
+    for row in range(len(pairs)):
+        low, end = indptr[pairs[row, 0]], indptr[pairs[row, 0] + 1]
+        high = end
+        while low < high:
+            middle = (low + high) // 2
+            if indices[middle] < pairs[row, 1]:
+                low = middle + 1
+            else:
+                high = middle
+        found[row] = low < end and indices[low] == pairs[row, 1]
+    return found
+
+
+def sample_non_edges(graph: Graph, count: int, rng: np.random.Generator) -> Array:
+    """Distinct non-edges, uniform and in random order, lower end first. All of them, if there are no more."""
+    n = graph.n_nodes
+    possible = n * (n - 1) // 2
+    if count + graph.n_edges > possible // 2:
+        # Most draws would be rejected, and listing all pairs costs no more than twice the input and output.
+        pairs = np.column_stack(np.triu_indices(n, 1))
+        return rng.permutation(pairs[~is_edge(graph, pairs)])[:count]
+    found = np.empty((0, 2), dtype=np.int64)
+    while len(found) < count:
+        drawn = np.sort(rng.integers(n, size=(int(1.3 * (count - len(found))) + 16, 2)), axis=1)
+        found = np.concatenate([found, drawn[(drawn[:, 0] != drawn[:, 1]) & ~is_edge(graph, drawn)]])
+        found = found[np.sort(np.unique(found[:, 0] * n + found[:, 1], return_index=True)[1])]
+    return found[:count]
+
+
+def partners(
+    blocked: Graph, nodes: Array, count: int, rng: np.random.Generator, near: Graph | None = None
+) -> Array:
+    """For each node, a row of `count` distinct others that are not its neighbours in `blocked`.
+
+    They are uniform or, given `near`, the closest in that graph: fewest hops first, then by the chance that a
+    walk gets there, which at two hops is the order of resource allocation. A row is padded with -1.
+    """
+    rows, walked = blocked.adjacency, (near or blocked).adjacency
+    hops = MAX_HOPS if near else 0
+    starts = np.ascontiguousarray(nodes, dtype=np.int64)
+    seed = int(rng.integers(2**32))
+    return _partners(rows.indptr, rows.indices, walked.indptr, walked.indices, starts, count, hops, seed)
+
+
+@njit(cache=True)
+def _partners(
+    indptr: Array,
+    indices: Array,
+    near_indptr: Array,
+    near_indices: Array,
+    nodes: Array,
+    count: int,
+    hops: int,
+    seed: int,
+) -> Array:
+    np.random.seed(seed)
+    n = len(indptr) - 1
+    chosen = np.full((len(nodes), count), -1, dtype=np.int64)
+    # These hold the row that last marked a node, so that they never need clearing.
+    taken, reached = np.full(n, -1), np.full(n, -1)
+    mass, queue = np.zeros(n), np.empty(n, dtype=np.int64)
+    for row, node in enumerate(nodes):
+        taken[node] = row
+        for neighbour in indices[indptr[node] : indptr[node + 1]]:
+            taken[neighbour] = row
+        wanted = min(count, n - 1 - (indptr[node + 1] - indptr[node]))
+        filled, start, end = 0, 0, 1
+        queue[0], reached[node], mass[node] = node, row, 1.0
+        for _ in range(hops):
+            if filled == wanted:
+                break
+            start, end = end, _spread(near_indptr, near_indices, queue, start, end, mass, reached, row)
+            filled = _take_heaviest(queue[start:end], mass, taken, row, chosen[row], filled, wanted)
+        while filled < wanted:
+            other = np.random.randint(n)
+            if taken[other] != row:
+                taken[other], chosen[row, filled] = row, other
+                filled += 1
+    return chosen
+
+
+@njit(cache=True)
+def _spread(
+    indptr: Array, indices: Array, queue: Array, start: int, end: int, mass: Array, reached: Array, row: int
+) -> int:
+    """Pass the mass of `queue[start:end]` one hop on, append the nodes first reached, and return the new end."""
+    tail = end
+    for node in queue[start:end]:
+        share = mass[node] / max(indptr[node + 1] - indptr[node], 1)
+        for neighbour in indices[indptr[node] : indptr[node + 1]]:
+            if reached[neighbour] != row:
+                # Mass is negative while it gathers, which tells this hop's nodes from earlier ones.
+                reached[neighbour], mass[neighbour], queue[tail] = row, -share, neighbour
+                tail += 1
+            elif mass[neighbour] < 0:
+                mass[neighbour] -= share
+    for node in queue[end:tail]:
+        # A jitter far below any real difference breaks ties, which would otherwise follow node numbers.
+        mass[node] *= -1 - 1e-9 * np.random.random()
+    return tail
+
+
+@njit(cache=True)
+def _take_heaviest(
+    candidates: Array, mass: Array, taken: Array, row: int, best: Array, filled: int, wanted: int
+) -> int:
+    """Fill `best[filled:wanted]` with the free candidates of most mass, heaviest first. Return the new fill."""
+    first = filled
+    for node in candidates:
+        if taken[node] == row or (filled == wanted and mass[node] <= mass[best[filled - 1]]):
+            continue
+        filled = min(filled + 1, wanted)
+        place = filled - 1
+        while place > first and mass[best[place - 1]] < mass[node]:
+            best[place] = best[place - 1]
+            place -= 1
+        best[place] = node
+    for node in best[first:filled]:
+        taken[node] = row
+    return filled

@@ -1,0 +1,1 @@
+"""Who is held out. Algorithms never import this."""
