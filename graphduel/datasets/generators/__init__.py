@@ -1,0 +1,1 @@
+"""Random graphs with known labels, drawn in time linear in their edges."""

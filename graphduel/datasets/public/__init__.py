@@ -1,0 +1,1 @@
+"""Public graphs: their catalogue, their download and their file formats."""

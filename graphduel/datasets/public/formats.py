@@ -1,0 +1,107 @@
+"""A reader for each layout in which public graphs are published.
+
+Plain parameters are files, whose hashes have been checked. Keyword-only ones come from the entry's `layout`.
+"""
+
+import csv
+import json
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from scipy import io, sparse
+
+from graphduel.core.arrays import Array, Matrix
+from graphduel.datasets.dataset import LabelSplit
+
+
+@dataclass(frozen=True)
+class Contents:
+    pairs: Array
+    """The edges as stored, between nodes numbered from 0."""
+    labels: Array
+    """A number or a name for each node."""
+    features: Matrix | None = None
+    ids: Array | None = None
+    public_split: LabelSplit | None = None
+    cleaning: dict[str, int] = field(default_factory=dict)
+
+
+def read_musae(
+    edges: Path, labels: Path, features: Path | None = None, *, node: str, label: str, width: int = 0
+) -> Contents:
+    with labels.open(encoding="utf-8", newline="") as file:
+        classes = {int(row[node]): row[label] for row in csv.DictReader(file)}
+    words = None
+    if features:
+        words = _indicators({int(key): row for key, row in json.loads(features.read_bytes()).items()}, width)
+    pairs = np.loadtxt(edges, dtype=np.int64, delimiter=",", skiprows=1)
+    names = np.array([classes[index] for index in range(len(classes))])
+    return Contents(pairs, _numbers_if_digits(names), words)
+
+
+def read_geom_gcn(edges: Path, nodes: Path) -> Contents:
+    rows = np.loadtxt(nodes, dtype=object, skiprows=1)
+    words = {int(node): list(map(int, listed.split(","))) for node, listed, _ in rows}
+    labels = rows[np.argsort(rows[:, 0].astype(int)), 2].astype(int)
+    width = 1 + max(map(max, words.values()))
+    return Contents(np.loadtxt(edges, dtype=np.int64, skiprows=1), labels, _indicators(words, width))
+
+
+def read_heterophilous(graph: Path) -> Contents:
+    with np.load(graph) as arrays:
+        first_split = (np.flatnonzero(arrays[f"{part}_masks"][0]) for part in ("train", "val", "test"))
+        return Contents(
+            arrays["edges"],
+            arrays["node_labels"],
+            arrays["node_features"],
+            public_split=LabelSplit(*first_split),
+        )
+
+
+def read_sdcn(edges: Path, labels: Path, features: Path, *, member: str) -> Contents:
+    with zipfile.ZipFile(features) as archive, archive.open(member) as file:
+        words = np.load(file) if member.endswith(".npy") else np.loadtxt(file, dtype=np.float32)
+    return Contents(np.loadtxt(edges, dtype=np.int64), np.loadtxt(labels, dtype=np.int64), words)
+
+
+def read_pairs(edges: Path, labels: Path, features: Path | None = None, *, header: bool = False) -> Contents:
+    """Nodes are numbered in the order of the label file, as PyTorch Geometric numbers them."""
+    ids, classes = np.loadtxt(labels, dtype=np.int64, skiprows=int(header), unpack=True)
+    order = np.argsort(ids)
+    pairs = order[np.searchsorted(ids, np.loadtxt(edges, dtype=np.int64), sorter=order)]
+    words = io.loadmat(features, variable_names=["fea"], spmatrix=False)["fea"] if features else None
+    return Contents(pairs, classes, words, ids)
+
+
+def read_matlab(graph: Path, *, label: str = "Y", first_id: int = 1) -> Contents:
+    arrays = io.loadmat(graph, variable_names=["Edge", label])
+    return Contents(arrays["Edge"][:, :2].astype(np.int64) - first_id, arrays[label].ravel().astype(np.int64))
+
+
+def read_connectome(graph: Path) -> Contents:
+    arrays = io.loadmat(graph, variable_names=["Ac", "vcols"])
+    return Contents(np.argwhere(arrays["Ac"] > 0), arrays["vcols"].ravel().astype(np.int64))
+
+
+def read_gml(graph: Path) -> Contents:
+    import networkx
+
+    parsed = networkx.read_gml(graph, label="id")
+    nodes = [parsed.nodes[index] for index in range(len(parsed))]
+    labels, names = (np.array([node[key] for node in nodes]) for key in ("gt", "label"))
+    return Contents(np.array(parsed.edges()), labels, ids=names)
+
+
+def _indicators(rows: Mapping[int, Sequence[int]], width: int) -> sparse.csr_array:
+    """A 0/1 matrix from each node's columns, some of which are listed twice."""
+    nodes = np.repeat(list(rows), [len(columns) for columns in rows.values()])
+    columns = np.fromiter(chain.from_iterable(rows.values()), dtype=np.int64)
+    return sparse.csr_array((np.ones(len(nodes), dtype=bool), (nodes, columns)), shape=(len(rows), width))
+
+
+def _numbers_if_digits(names: Array) -> Array:
+    return names.astype(np.int64) if np.strings.isdigit(names).all() else names

@@ -1,0 +1,60 @@
+"""From a catalogue entry to a dataset."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from graphduel.core.arrays import Array
+from graphduel.datasets.cleaning import simplify
+from graphduel.datasets.dataset import Dataset, FixedLinks
+from graphduel.datasets.public import formats, planetoid
+from graphduel.datasets.public.entries import Entry
+from graphduel.datasets.public.formats import Contents
+
+_READERS: dict[str, Callable[..., Contents]] = {
+    "connectome": formats.read_connectome,
+    "geom-gcn": formats.read_geom_gcn,
+    "gml": formats.read_gml,
+    "heterophilous": formats.read_heterophilous,
+    "matlab": formats.read_matlab,
+    "musae": formats.read_musae,
+    "pairs": formats.read_pairs,
+    "planetoid": planetoid.read_planetoid,
+    "planetoid-subset": planetoid.read_subset,
+    "sdcn": formats.read_sdcn,
+}
+
+
+def load_public(entry: Entry) -> Dataset:
+    paths = {role: file.fetch(entry.name) for role, file in entry.files.items()}
+    contents = _READERS[entry.format](**paths, **entry.layout)
+    graph, cleaning = simplify(contents.pairs, len(contents.labels))
+    class_names, labels = np.unique(contents.labels, return_inverse=True)
+    return Dataset(
+        graph,
+        labels,
+        contents.features,
+        ids=contents.ids,
+        class_names=tuple(map(str, class_names)),
+        title=entry.title,
+        description=entry.description,
+        credit=entry.credit,
+        licence=entry.licence,
+        cleaning=cleaning | contents.cleaning,
+        labels_are_roles=entry.labels_are_roles,
+        public_split=contents.public_split,
+        fixed_links=partial(_fixed_links, entry) if entry.link_files else None,
+    )
+
+
+def _fixed_links(entry: Entry) -> FixedLinks:
+    parts = {role: _read_pairs(file.fetch(entry.name)) for role, file in entry.link_files.items()}
+    # HeaRT lists a self-loop for each isolated node.
+    train = parts.pop("train")
+    return FixedLinks(train[train[:, 0] != train[:, 1]], **parts)
+
+
+def _read_pairs(path: Path) -> Array:
+    return np.load(path) if path.suffix == ".npy" else np.loadtxt(path, dtype=np.int64)
