@@ -1,0 +1,124 @@
+"""The short table at the end of a run. Every string goes through `Text`, so that no name is read as markup."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from graphduel.reports import wording
+from graphduel.reports.boards import Board, boards_of
+from graphduel.reports.cells import STATUS_WORDS
+from graphduel.reports.duels import Duel, Entry, best
+from graphduel.reports.grouping import grouped
+from graphduel.reports.results import Results
+
+MAX_FULL_ROWS = 24
+MAX_BOARDS = 40
+MAX_REASONS = 5
+MAX_MESSAGE = 240
+STYLES = {"classical": "blue", "neural": "dark_orange3", "baseline": "dim"}
+
+
+def summary(results: Results) -> RenderableType:
+    """Every row of a small run, or each board's verdict; then what failed or was skipped."""
+    boards = boards_of(results)
+    scored = [board for board in boards if board.scored]
+    parts: list[RenderableType] = []
+    if sum(len(board.scored) for board in scored) <= MAX_FULL_ROWS:
+        parts += [part for board in scored for part in _whole_board(board)]
+    else:
+        parts += _verdicts(scored)
+    parts += _losses(boards)
+    if results.unfinished:
+        left = wording.count(results.unfinished, "run")
+        parts.append(Text(f"Interrupted with {left} to go. The same command finishes the work.", "yellow"))
+    return Group(*parts)
+
+
+def _table(*headers: str, numeric: range = range(0)) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for index, header in enumerate(headers):
+        table.add_column(Text(header), justify="right" if index in numeric else "left", overflow="fold")
+    return table
+
+
+def _whole_board(board: Board) -> Iterator[RenderableType]:
+    metrics = board.ranked_by or list(board.metrics)[:2]
+    ranks = board.ranking.ranks if board.ranking else {}
+    names = map(wording.metric_name, metrics)
+    table = _table("#", "method", "given", *names, "time", numeric=range(3, 4 + len(metrics)))
+    for cells in board.rows.values():
+        for cell in cells:
+            name = Text(cell.algorithm, STYLES.get(cell.family, ""))
+            scores = [
+                wording.with_spread(cell.estimates[metric], board.metrics[metric])
+                if metric in cell.scores
+                else ""
+                for metric in metrics
+            ]
+            name.append(f" ({cell.unranked})" if cell.unranked else "", "dim")
+            rest = [cell.given, *scores, wording.duration(cell.seconds)]
+            table.add_row(Text(str(ranks.get(cell, "–"))), name, *map(Text, rest))
+        table.add_section()
+    yield Text(str(board), "bold")
+    yield table
+    for duel in board.duels:
+        yield Text.assemble((f"{duel.verdict}: ", STYLES.get(duel.outcome, "")), duel.sentence)
+    yield Text()
+
+
+def _verdicts(boards: list[Board]) -> Iterator[RenderableType]:
+    table = _table("task, dataset", "by", "best classical", "best neural", "verdict")
+    for task, own in grouped(boards[:MAX_BOARDS], lambda board: board.task).items():
+        table.add_row(Text(task, "bold"))
+        for board in own:
+            for row in _verdict_rows(board):
+                table.add_row(Text(f" {board.dataset}"), *row)
+    yield table
+    if any(duel.unequal for board in boards[:MAX_BOARDS] for duel in board.duels):
+        yield Text("* The two were given different inputs.", "dim")
+    if len(boards) > MAX_BOARDS:
+        yield Text(f"The report has {wording.count(len(boards) - MAX_BOARDS, 'more board')}.", "dim")
+    yield Text()
+
+
+def _verdict_rows(board: Board) -> Iterator[list[Text]]:
+    if not board.rankings:
+        yield [Text(), Text(), Text(), Text("not ranked", "dim")]
+    for metric, ranking in board.rankings.items():
+        if duel := ranking.main:
+            sides = [_entry(duel.left), _entry(duel.right), _verdict(duel)]
+        else:
+            families = grouped(ranking.entries, lambda entry: entry.family)
+            sides = [_entry(best(families[f])) if f in families else Text() for f in ("classical", "neural")]
+            sides.append(Text("no duel", "dim"))
+        yield [Text(wording.metric_name(metric)), *sides]
+
+
+def _entry(entry: Entry) -> Text:
+    return Text.assemble(f"{wording.number(entry.mean)} ", (entry.algorithm, STYLES[entry.family]))
+
+
+def _verdict(duel: Duel) -> Text:
+    word = {"untested": "one seed"}.get(duel.outcome, duel.outcome)
+    return Text(word + "*" * bool(duel.unequal), STYLES.get(duel.outcome, "dim"))
+
+
+def _losses(boards: list[Board]) -> Iterator[Text]:
+    """A line for each distinct reason: the failures, then the skips."""
+    lost = [(board, cell) for board in boards for cell in board.cells if cell.lost]
+    by_status = grouped(lost, lambda pair: str(pair[1].lost[0].outcome.status))
+    for status, word in STATUS_WORDS.items():
+        reasons = list(grouped(by_status.get(status, []), lambda pair: pair[1].message).items())
+        style = "dim" if status == "skipped" else "red"
+        for message, pairs in reasons[:MAX_REASONS]:
+            methods = wording.listing((cell.algorithm for _, cell in pairs), most=3)
+            where = wording.listing((str(board) for board, _ in pairs), most=2)
+            reason = Text(wording.sentence(message))
+            reason.truncate(MAX_MESSAGE, overflow="ellipsis")
+            yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({where}). ", reason)
+        if len(reasons) > MAX_REASONS:
+            more = wording.count(len(reasons) - MAX_REASONS, "more reason")
+            yield Text(f"{word.capitalize()} for {more}: see the report.", style)

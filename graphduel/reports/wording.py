@@ -1,0 +1,102 @@
+"""How numbers, metrics and lists are spelt, the same in every output."""
+
+from collections.abc import Iterable
+
+from graphduel.reports.statistics import Estimate
+
+_METRICS = {
+    **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr")},
+    **{f"hits@{k}": f"Hits@{k}" for k in (10, 50, 100)},
+    "macro_f1": "macro F1",
+    "davies_bouldin": "Davies-Bouldin",
+    "calinski_harabasz": "Calinski-Harabasz",
+    "largest_share": "largest share",
+}
+
+
+def metric_name(metric: str) -> str:
+    return _METRICS.get(metric, metric)
+
+
+def number(value: float, like: float = 0.0) -> str:
+    """Three decimals, and fewer as the value, or the one that it stands beside, grows."""
+    size = max(abs(value), abs(like))
+    if size >= 1e9:
+        return f"{value:.2e}".replace("-", "−")
+    decimals = 3 if size < 10 else 1 if size < 1000 else 0
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def signed(value: float) -> str:
+    text = number(value)
+    return text if text.startswith("−") else f"+{text}"
+
+
+def score(value: float, direction: int = 1) -> str:
+    """A metric's value. Those with no direction are mostly counts, and need no decimals."""
+    return number(value) if direction else f"{value:z,.{2 if abs(value) < 1 else 1}f}".removesuffix(".0")
+
+
+def spread(estimate: Estimate, direction: int = 1) -> str:
+    """What follows a mean: its interval, `det.` for no spread, and nothing for one seed."""
+    if estimate.half_width is None:
+        return ""
+    if estimate.deterministic:
+        return "det."
+    width = number(estimate.half_width, like=estimate.mean) if direction else score(estimate.half_width, 0)
+    return f"± {width}" if float(width.replace(",", "")) else f"± {estimate.half_width:.1g}"
+
+
+def with_spread(estimate: Estimate, direction: int = 1) -> str:
+    return f"{score(estimate.mean, direction)} {spread(estimate, direction)}".strip()
+
+
+def margin(gap: Estimate) -> str:
+    """The size of a difference, with its interval."""
+    return f"{number(abs(gap.mean))} {spread(gap)}".strip()
+
+
+def gain(gap: Estimate) -> str:
+    """A difference with its sign and its interval."""
+    return f"{signed(gap.mean)} {spread(gap)}".strip()
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    for limit, unit, size in ((0.9995, "ms", 1e-3), (120, "s", 1), (7200, "min", 60)):
+        if seconds < limit:
+            return f"{rounded(seconds / size)} {unit}"
+    return f"{rounded(seconds / 3600)} h"
+
+
+def memory(size: int | None) -> str:
+    if size is None:
+        return ""
+    return "< 1 MB" if size < 1e6 else f"{size / 1e6:.0f} MB" if size < 1e9 else f"{size / 1e9:.1f} GB"
+
+
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 9.95 else f"{value:.1f}" if value >= 0.1 else f"{value:.2f}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0.99 < share < 0.9995 else f"{share:.0%}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 4 more`, without repeats."""
+    parts = list(dict.fromkeys(names))
+    if len(parts) > most:
+        parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
+    return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
+
+
+def sentence(text: str) -> str:
+    """A message as one line that ends in a stop."""
+    line = " ".join(text.split())
+    return line if line.endswith((".", "?", "!")) else f"{line}."
