@@ -1,0 +1,104 @@
+"""What two nodes' neighbour lists have in common. Weights are ignored."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from graphduel.core.arrays import Array
+from graphduel.datasets.graph import Graph
+
+COMMON_NEIGHBORS, JACCARD, ADAMIC_ADAR, RESOURCE_ALLOCATION, PREFERENTIAL_ATTACHMENT = range(5)
+
+
+def heuristics(graph: Graph, pairs: Array) -> Array:
+    """The five link heuristics of each pair: m × 5, in the order of the constants above."""
+    degrees = np.maximum(graph.degrees, 2)
+    rarity = np.column_stack([1 / np.log(degrees), 1 / degrees])
+    return _heuristics(graph.adjacency.indptr, graph.adjacency.indices, rarity, _checked(graph, pairs))
+
+
+def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
+    """An m × n matrix with a one for each common neighbour of each pair."""
+    counts = heuristics(graph, pairs)[:, COMMON_NEIGHBORS].astype(np.int64)
+    starts = np.concatenate([[0], np.cumsum(counts)])
+    common = _list_common(graph.adjacency.indptr, graph.adjacency.indices, _checked(graph, pairs), starts)
+    return sparse.csr_array((np.ones(len(common), np.float32), common, starts), (len(pairs), graph.n_nodes))
+
+
+def _checked(graph: Graph, pairs: Array) -> Array:
+    """Numba does not check its indices."""
+    ends = np.ascontiguousarray(pairs, dtype=np.int64).reshape(-1, 2)
+    if len(ends) and not 0 <= ends.min() <= ends.max() < graph.n_nodes:
+        raise IndexError(f"Pairs must be of nodes 0 to {graph.n_nodes - 1}.")
+    return ends
+
+
+@njit(cache=True)
+def _by_larger_end(indptr: Array, pairs: Array) -> tuple[Array, Array, Array]:
+    """A counting sort of pairs by their end of higher degree: each node's start, the rows, the other ends."""
+    larger = np.empty(len(pairs), np.uint32)
+    starts = np.zeros(len(indptr) + 1, np.uint32)
+    for row in range(len(pairs)):
+        u, v = np.uint32(pairs[row, 0]), np.uint32(pairs[row, 1])
+        larger[row] = u if indptr[u + 1] - indptr[u] >= indptr[v + 1] - indptr[v] else v
+        starts[larger[row] + 2] += 1
+    for node in range(1, len(starts)):
+        starts[node] += starts[node - 1]
+    rows, others = np.empty(len(pairs), np.uint32), np.empty(len(pairs), np.uint32)
+    for row in range(len(pairs)):
+        place = starts[larger[row] + 1]
+        rows[place], others[place] = row, pairs[row, 0] + pairs[row, 1] - larger[row]
+        starts[larger[row] + 1] += 1
+    return starts, rows, others
+
+
+@njit(cache=True)
+def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array) -> Array:
+    """A hub's neighbours are marked once for all its pairs, so a pair costs the degree of its smaller end."""
+    n = len(indptr) - 1
+    starts, rows, others = _by_larger_end(indptr, pairs)
+    scores = np.empty((len(pairs), 5))
+    marked, found = np.zeros(n, np.uint8), np.empty(n, np.uint32)
+    for u in range(n):
+        if starts[u] == starts[u + 1]:
+            continue
+        for entry in range(indptr[u], indptr[u + 1]):
+            marked[indices[entry]] = 1
+        for place in range(starts[u], starts[u + 1]):
+            row, v = rows[place], others[place]
+            common = np.uint64(0)
+            for entry in range(np.uint32(indptr[v]), np.uint32(indptr[v + 1])):
+                w = np.uint32(indices[entry])
+                found[common] = w
+                common += marked[w]
+            adamic_adar = resource_allocation = 0.0
+            for i in range(common):
+                adamic_adar += rarity[found[i], 0]
+                resource_allocation += rarity[found[i], 1]
+            degree_u, degree_v = float(indptr[u + 1] - indptr[u]), float(indptr[v + 1] - indptr[v])
+            scores[row, COMMON_NEIGHBORS] = common
+            scores[row, JACCARD] = common / max(degree_u + degree_v - common, 1.0)
+            scores[row, ADAMIC_ADAR] = adamic_adar
+            scores[row, RESOURCE_ALLOCATION] = resource_allocation
+            scores[row, PREFERENTIAL_ATTACHMENT] = degree_u * degree_v
+        for entry in range(indptr[u], indptr[u + 1]):
+            marked[indices[entry]] = 0
+    return scores
+
+
+@njit(cache=True)
+def _list_common(indptr: Array, indices: Array, pairs: Array, starts: Array) -> Array:
+    common = np.empty(starts[-1], np.int64)
+    for row in range(len(pairs)):
+        u, v = pairs[row, 0], pairs[row, 1]
+        few, many = indices[indptr[u] : indptr[u + 1]], indices[indptr[v] : indptr[v + 1]]
+        if len(few) > len(many):
+            few, many = many, few
+        place = starts[row]
+        for w in few:
+            if place == starts[row + 1]:  # which also keeps the search below within `many`
+                break
+            if many[np.searchsorted(many, w)] == w:
+                common[place] = w
+                place += 1
+    return common
