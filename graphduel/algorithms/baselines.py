@@ -1,0 +1,59 @@
+"""Floors: what a board gives away to a method that learns nothing, or knows only degrees."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
+from graphduel.core.arrays import Array
+from graphduel.datasets.graph import Graph
+
+GROUPS = 4
+"""How many groups a baseline makes where `k` is not known."""
+
+
+@embedding(name="random", family="baseline")
+def random_points(graph: Graph, seed: int) -> Array:
+    """Chance: points that have nothing to do with the graph."""
+    return np.random.default_rng(seed).normal(size=(graph.n_nodes, 4))
+
+
+@partition(name="random", family="baseline")
+def random_groups(graph: Graph, seed: int, k: int | None = None) -> Array:
+    """Chance: a group drawn for each node."""
+    return np.random.default_rng(seed).integers(k or GROUPS, size=graph.n_nodes)
+
+
+@classifier(name="random", family="baseline")
+def random_classes(graph: Graph, seed: int, k: int) -> Array:
+    """Chance: a class drawn for each node."""
+    return random_groups(graph, seed, k)
+
+
+@link_scorer(name="random", family="baseline")
+def random_scores(graph: Graph, seed: int) -> Callable[[Array], Array]:
+    """Chance: a score drawn for each pair."""
+    draws = np.random.default_rng(seed).random(graph.n_nodes)
+    # The fractional part is uniform whatever either end drew, and the same in both orientations.
+    return lambda pairs: draws[pairs].sum(axis=1) % 1
+
+
+@classifier(family="baseline")
+def majority(labels: Array) -> Array:
+    """The commonest training class, for every node."""
+    return np.full(len(labels), np.bincount(labels[labels >= 0]).argmax())
+
+
+@embedding(family="baseline")
+def degree(graph: Graph) -> Array:
+    """The logarithm of a node's degree, and nothing else."""
+    return np.log1p(graph.degrees)[:, None]
+
+
+@partition(name="degree", family="baseline")
+def degree_bands(graph: Graph, k: int | None = None) -> Array:
+    """Bands of about equal size, from the lowest degrees to the highest."""
+    degrees = graph.degrees
+    counts = np.bincount(degrees)
+    mean_ranks = np.cumsum(counts) - counts / 2
+    return (mean_ranks[degrees] * (k or GROUPS) / graph.n_nodes).astype(np.int64)

@@ -1,0 +1,108 @@
+"""Community detection by igraph, and by the two libraries that the study used."""
+
+import random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphduel.algorithms.declare import partition
+from graphduel.core.arrays import Array
+from graphduel.core.settings import require
+from graphduel.datasets.graph import Graph
+
+if TYPE_CHECKING:
+    import igraph
+
+LOUVAIN = "Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities in large networks, 2008"
+RESOLUTION = {"resolution": (0.25, 4.0, "log")}
+
+
+@partition(weighted=True, source=LOUVAIN, space=RESOLUTION, max_edges=5_000_000)
+def louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
+    """Move nodes between communities while modularity rises, merge each community into a node, and repeat."""
+    require(resolution > 0, "louvain:resolution must be above 0.")
+    network = seeded_network(graph, seed)
+    return np.array(network.community_multilevel(_weights(network), resolution=resolution).membership)
+
+
+@partition(
+    weighted=True,
+    source="Traag, Waltman and van Eck, From Louvain to Leiden, 2019",
+    space=RESOLUTION | {"iterations": (2, 10)},
+)
+def leiden(graph: Graph, seed: int, *, resolution: float = 1.0, iterations: int = 2) -> Array:
+    """Louvain with a refinement step that keeps every community connected."""
+    require(resolution > 0 and iterations >= 1, "leiden needs a resolution above 0 and at least 1 iteration.")
+    return leiden_groups(seeded_network(graph, seed), resolution, iterations)
+
+
+@partition(
+    weighted=True,
+    source="Raghavan, Albert and Kumara, Near linear time algorithm to detect community structures, 2007",
+)
+def label_propagation(graph: Graph, seed: int) -> Array:
+    """Each node takes the commonest group among its neighbours, until none has to change."""
+    network = seeded_network(graph, seed)
+    return np.array(network.community_label_propagation(_weights(network)).membership)
+
+
+@partition(
+    weighted=True,
+    source="Rosvall and Bergstrom, Maps of random walks on complex networks reveal community structure, 2008",
+    max_edges=1_000_000,
+)
+def infomap(graph: Graph, seed: int, *, trials: int = 1) -> Array:
+    """The communities that give the shortest description of a random walk."""
+    require(trials >= 1, "infomap:trials must be at least 1.")
+    network = seeded_network(graph, seed)
+    return np.array(network.community_infomap(_weights(network), trials=trials).membership)
+
+
+@partition(
+    source="Girvan and Newman, Community structure in social and biological networks, 2002", max_edges=2000
+)
+def girvan_newman(graph: Graph) -> Array:
+    """Remove the edge with the most shortest paths, again and again, and keep the level of best modularity."""
+    levels = graph.unweighted().to_igraph().community_edge_betweenness(directed=False)
+    return np.array(levels.as_clustering().membership)
+
+
+@partition(weighted=True, source=LOUVAIN, space=RESOLUTION, max_edges=500_000)
+def python_louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
+    """Louvain by the python-louvain package."""
+    from community import best_partition
+
+    require(resolution > 0, "python-louvain:resolution must be above 0.")
+    groups = best_partition(graph.to_networkx(), resolution=resolution, random_state=seed)
+    return np.array([groups[node] for node in range(graph.n_nodes)])
+
+
+@partition(
+    source="Cordasco and Gargano, Community detection via semi-synchronous label propagation, 2010",
+    max_edges=500_000,
+)
+def networkx_lpa(graph: Graph) -> Array:
+    """NetworkX's label propagation, which updates one colour class at a time and draws nothing at random."""
+    from networkx.algorithms.community import label_propagation_communities
+
+    groups = np.empty(graph.n_nodes, np.int64)
+    for group, members in enumerate(label_propagation_communities(graph.unweighted().to_networkx())):
+        groups[list(members)] = group
+    return groups
+
+
+def seeded_network(graph: Graph, seed: int) -> "igraph.Graph":
+    """igraph draws from Python's own generator."""
+    random.seed(seed)
+    return graph.to_igraph()
+
+
+def leiden_groups(network: "igraph.Graph", resolution: float = 1.0, iterations: int = 2) -> Array:
+    found = network.community_leiden(
+        "modularity", _weights(network), resolution=resolution, n_iterations=iterations
+    )
+    return np.array(found.membership)
+
+
+def _weights(network: "igraph.Graph") -> str | None:
+    return "weight" if network.is_weighted() else None
