@@ -1,0 +1,137 @@
+"""Columns from a text file, a Parquet file or a DataFrame, which know where each row came from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from graphduel.core.arrays import Array
+from graphduel.core.errors import UsageError
+
+Column: TypeAlias = Any
+"""An Arrow array, chunked or not."""
+
+
+@dataclass(frozen=True)
+class Table:
+    origin: str
+    columns: list[Column]
+    names: list[str] | None
+    """None while no row is known to be a header."""
+    places: Array
+    """Each row's line or row number."""
+    is_text: bool = False
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def row(self, index: int) -> list[str]:
+        return [str(column[index].as_py()).strip() for column in self.columns]
+
+    def where(self, index: int) -> str:
+        if not self.is_text:
+            return f"{self.origin}, row {self.places[index]}"
+        breaks = (pc.sum(pc.count_substring(column[:index], "\n"), min_count=0) for column in self.columns)
+        return f"{self.origin}, line {self.places[index] + sum(count.as_py() for count in breaks)}"
+
+    def without(self, dropped: Array) -> "Table":
+        """The rows where a mask is false."""
+        if not dropped.any():
+            return self
+        kept = pa.array(~dropped)
+        return replace(
+            self, columns=[column.filter(kept) for column in self.columns], places=self.places[~dropped]
+        )
+
+    def under_header(self) -> "Table":
+        """With the first row as the names."""
+        below = [column[1:] for column in self.columns]
+        return replace(self, names=self.row(0), columns=below, places=self.places[1:])
+
+    def heading(self, position: int) -> str:
+        return f"'{self.names[position]}'" if self.names and self.names[position] else str(position + 1)
+
+    def headings(self) -> str:
+        return listed([self.heading(position) for position in range(len(self.columns))])
+
+    def named(self, pattern: str) -> list[int]:
+        """The columns whose `word` matches."""
+        return [
+            position for position, name in enumerate(self.names or []) if re.fullmatch(pattern, word(name))
+        ]
+
+    def find(self, wanted: str) -> int:
+        """A column by its name in any letter case, or else by its position from 1."""
+        for spelling in (str.strip, word):
+            names = [spelling(name) for name in self.names or []]
+            if spelling(wanted) and spelling(wanted) in names:
+                return names.index(spelling(wanted))
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return int(wanted) - 1
+        raise UsageError(f"{self.origin} has no column '{wanted}'. Its columns are {self.headings()}.")
+
+
+def word(name: str) -> str:
+    """A column's name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def listed(items: Sequence[str]) -> str:
+    return ", ".join(items[:12]) + (", ..." if len(items) > 12 else "")
+
+
+def quoted(value: object) -> str:
+    """A user's value, short and without control characters, for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:60] + "...")
+
+
+def mask(flags: Column) -> Array:
+    return flags.to_numpy(zero_copy_only=False)
+
+
+def as_text(column: Column) -> Column:
+    """Missing cells become empty."""
+    return pc.fill_null(column.cast(pa.string()), "")
+
+
+def joined(columns: Sequence[Column]) -> Column:
+    """One column after another: as text, unless they have one type."""
+    if len({column.type for column in columns}) > 1:
+        columns = [as_text(column) for column in columns]
+    return pa.chunked_array(
+        [chunk for column in columns for chunk in getattr(column, "chunks", [column])], columns[0].type
+    )
+
+
+def column_of(values: Any) -> Column:
+    """From a list, an array or a Series. Whatever is not a number becomes text, and NaN is missing."""
+    import pandas as pd
+
+    series = (
+        values if isinstance(values, pd.Series) else pd.Series(values, dtype=getattr(values, "dtype", object))
+    )
+    if series.dtype.kind in "iufb":
+        return pa.array(series, from_pandas=True)
+    if series.dtype.kind == "S":
+        series = series.str.decode("utf-8", errors="replace")
+    if not isinstance(series.dtype, pd.StringDtype):
+        series = series.astype(object).map(str, na_action="ignore").astype("string")
+    return pa.array(series, from_pandas=True).cast(pa.string())
+
+
+def table_of(origin: str, columns: Sequence[Any], names: list[str] | None) -> Table:
+    return Table(origin, [column_of(values) for values in columns], names, np.arange(1, len(columns[0]) + 1))
+
+
+def frame_table(origin: str, frame: Any) -> Table:
+    """A DataFrame's columns. Pandas' default names 0, 1, ... are no header."""
+    if frame.columns.empty:
+        raise UsageError(f"{origin} has no columns.")
+    is_numbered = list(frame.columns) == list(range(frame.shape[1]))
+    names = None if is_numbered else [str(name) for name in frame.columns]
+    return table_of(origin, [series for _, series in frame.items()], names)
