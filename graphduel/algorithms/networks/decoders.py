@@ -1,0 +1,65 @@
+"""From the vectors of a single seed, (1, nodes, width), to a logit for each pair of nodes."""
+
+from torch import Tensor, nn
+
+from graphduel.algorithms.kernels.pairs import common_neighbour_matrix
+from graphduel.algorithms.networks.batch import Batch
+from graphduel.algorithms.networks.matrices import SparseMatrix
+from graphduel.algorithms.networks.pair_scores import row_dots, row_perceptron
+from graphduel.core.arrays import Array
+from graphduel.datasets.graph import Graph
+
+
+class Decoder(nn.Module):
+    def __init__(self, width: int, batch: Batch) -> None:
+        super().__init__()
+        self.batch = batch
+        self.bias = batch.constant(0)
+
+    def judge(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        """The final score, which does not depend on the order within a pair."""
+        return self(z, pairs, graph)
+
+
+class Dot(Decoder):
+    """`zᵤ · zᵥ`."""
+
+    def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        vectors = z.squeeze(0)
+        return row_dots(vectors, vectors, *self.batch.tensor(pairs.T)) + self.bias
+
+
+class Perceptron(Decoder):
+    """One hidden layer on `[zᵤ, zᵥ]`. Each half of it is applied once for each node, not for each pair."""
+
+    def __init__(self, width: int, batch: Batch) -> None:
+        super().__init__(width, batch)
+        self.first, self.second = batch.xavier(width, width), batch.xavier(width, width)
+        self.hidden_bias = batch.constant(0, 1, width)
+        self.output = batch.xavier(1, width)
+
+    def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        left, right = (z @ self.first + self.hidden_bias).squeeze(0), (z @ self.second).squeeze(0)
+        return row_perceptron(left, right, self.output.flatten(), *self.batch.tensor(pairs.T)) + self.bias
+
+    def judge(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        return (self(z, pairs, graph) + self(z, pairs[:, ::-1], graph)) / 2
+
+
+class CommonNeighbours(Decoder):
+    """One hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the pair's common neighbours."""
+
+    def __init__(self, width: int, batch: Batch) -> None:
+        super().__init__(width, batch)
+        self.ends, self.between = batch.xavier(width, width), batch.xavier(width, width)
+        self.node_bias, self.hidden_bias = batch.constant(0, 1, width), batch.constant(0, 1, width)
+        self.output = batch.xavier(1, width)
+
+    def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        first, second = (z.squeeze(0).index_select(0, end) for end in self.batch.tensor(pairs.T))
+        common = SparseMatrix.of(common_neighbour_matrix(graph, pairs), self.batch)
+        hidden = (common @ (z @ self.between + self.node_bias)).baddbmm((first * second)[None], self.ends)
+        return (hidden + self.hidden_bias).relu_().squeeze(0) @ self.output.flatten() + self.bias
+
+
+DECODERS = {"dot": Dot, "mlp": Perceptron, "ncn": CommonNeighbours}

@@ -1,0 +1,124 @@
+"""Training on edges: an encoder gives each node a vector, and a decoder scores pairs from them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from graphduel.algorithms.networks.aggregation import aggregator, sample_neighbours
+from graphduel.algorithms.networks.batch import Batch
+from graphduel.algorithms.networks.decoders import DECODERS
+from graphduel.algorithms.networks.encoder import Encoder
+from graphduel.algorithms.networks.matrices import SparseMatrix
+from graphduel.algorithms.networks.training import Stopping, infer, train
+from graphduel.algorithms.neural.settings import Convolution, Linking, Reconstructing, SampledLinking
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import Array, Matrix
+from graphduel.core.errors import Skip
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.metrics import auc, ranks
+from graphduel.tasks.pairs import is_edge
+
+MAX_POSITIVES = 30_000
+PAIRS_AT_ONCE = 100_000
+CHECK_EVERY = 10
+
+_STOP_SCORES: dict[str, Callable[[Array, Array], float]] = {
+    "auc": auc,
+    "mrr": lambda positive, negative: np.mean(1 / ranks(positive, negative)),
+    "loss": lambda positive, negative: -np.logaddexp(0, np.concatenate([-positive, negative])).mean(),
+}
+
+
+@dataclass
+class Lesson:
+    """What one epoch sees, and the edges that it must predict."""
+
+    graph: Graph
+    neighbours: SparseMatrix
+    positives: Array
+
+
+class LinkModel(nn.Module):
+    def __init__(
+        self,
+        graph: Graph,
+        features: Matrix,
+        convolution: Convolution,
+        decoder: str,
+        seed: int,
+        device: str,
+        settings: Reconstructing,
+    ) -> None:
+        super().__init__()
+        if not graph.n_edges:
+            raise Skip("it learns from edges, and the graph has none")
+        self.graph, self.convolution, self.settings = graph, convolution, settings
+        self.batch = Batch([seed], device)
+        self.rng = self.batch.streams[0]
+        self.neighbours = aggregator(convolution, graph.adjacency, self.batch)
+        self.encoder = Encoder(features, convolution, settings.hidden, settings, self.batch)
+        self.decoder = DECODERS[decoder](settings.hidden, self.batch)
+
+    def fit(self, validation: tuple[Array, Array] | None, record: Record) -> "LinkModel":
+        """Binary cross-entropy on some edges and as many fresh non-edges in each epoch."""
+        lessons = self._lessons()
+
+        def objective() -> tuple[Tensor, Tensor]:
+            lesson = next(lessons)
+            pairs = np.concatenate([lesson.positives, self._negatives(lesson.positives)])
+            z = self.encoder(lesson.neighbours)
+            scores = self.decoder(z, pairs, lesson.graph)
+            is_positive = torch.arange(len(pairs), device=scores.device) < len(lesson.positives)
+            return functional.binary_cross_entropy_with_logits(scores, is_positive.float())[None], z
+
+        train(self, objective, self.batch, self.settings, self._stopping(validation), record)
+        return self
+
+    def embed(self) -> Array:
+        return infer(self.encoder, self.neighbours)[0].cpu().numpy()
+
+    def scorer(self) -> Callable[[Array], Array]:
+        z = infer(self.encoder, self.neighbours)
+
+        @torch.no_grad()
+        def score(pairs: Array) -> Array:
+            chunks = np.split(pairs, range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE))
+            return torch.cat([self.decoder.judge(z, chunk, self.graph) for chunk in chunks]).cpu().numpy()
+
+        return score
+
+    def _stopping(self, validation: tuple[Array, Array] | None) -> Stopping | None:
+        if validation is None or not all(map(len, validation)) or not isinstance(self.settings, Linking):
+            return None
+        measure = _STOP_SCORES[self.settings.stop]
+        return Stopping(score=lambda _: [measure(*map(self.scorer(), validation))], every=CHECK_EVERY)
+
+    def _lessons(self) -> Iterator[Lesson]:
+        """A test edge is absent from the graph, so the edges to predict are taken out of it too."""
+        edges, weights = self.graph.edges(), self.graph.weights()
+        hidden = int(np.ceil(self.settings.hide * len(edges)))
+        sampled = self.settings.neighbours if isinstance(self.settings, SampledLinking) else 0
+        seen, neighbours = self.graph, self.neighbours
+        while True:
+            targets = self.rng.choice(len(edges), hidden or len(edges), replace=False)
+            if hidden:
+                kept = np.ones(len(edges), dtype=bool)
+                kept[targets] = False
+                seen = Graph.from_edges(edges.compress(kept, axis=0), self.graph.n_nodes, weights[kept])
+            if hidden or sampled:
+                adjacency = (
+                    sample_neighbours(seen.adjacency, sampled, self.rng) if sampled else seen.adjacency
+                )
+                neighbours = aggregator(self.convolution, adjacency, self.batch)
+            for chosen in np.array_split(targets, np.ceil(len(targets) / MAX_POSITIVES)):
+                positives = edges.take(chosen, axis=0)
+                positives[::2] = positives[::2, ::-1]  # the order is random, and so is now the orientation
+                yield Lesson(seen, neighbours, positives)
+
+    def _negatives(self, positives: Array) -> Array:
+        pairs = self.rng.integers(self.graph.n_nodes, size=positives.shape)
+        return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_edge(self.graph, pairs), axis=0)

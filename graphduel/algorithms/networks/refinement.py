@@ -1,0 +1,127 @@
+"""The network of GNN and GG: a trainable n × k input, refined by k × k convolutions that are summed."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from graphduel.algorithms.networks.aggregation import aggregator
+from graphduel.algorithms.networks.batch import Batch
+from graphduel.algorithms.networks.classification import Targets
+from graphduel.algorithms.networks.modularity import ModularityLoss
+from graphduel.algorithms.networks.training import Stopping, infer, train
+from graphduel.algorithms.neural.settings import Training
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import Array
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.metrics import agreement
+
+SNAPSHOT_EPOCHS = (0, 50, 200, 1000)
+
+
+class Refiner(nn.Module):
+    """`Z₀ + Σ Zₗ` with `Zₗ = Â relu(Zₗ₋₁) Wₗ + bₗ` (no relu on `Z₀`), as (seeds, k, nodes).
+
+    `starts` is each seed's n × k input. Without it, the input is random.
+    """
+
+    def __init__(self, graph: Graph, k: int, starts: Array | None, layers: int, batch: Batch) -> None:
+        super().__init__()
+        self.neighbours = aggregator("gcn", graph.adjacency, batch)
+        self.weights = [batch.xavier(k, k) for _ in range(layers)]
+        self.biases = [batch.constant(0, k, 1) for _ in range(layers)]
+        self.layers = nn.ParameterList(self.weights + self.biases)
+        self.start = (
+            batch.xavier(k, graph.n_nodes) if starts is None else nn.Parameter(batch.tensor(starts.mT))
+        )
+
+    def forward(self) -> Tensor:
+        total: Tensor = self.start
+        z = total
+        for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            gathered = self.neighbours @ (z.relu() if depth else z).mT
+            z = torch.baddbmm(bias, weight, gathered.mT)
+            total = total + z
+        return total
+
+
+def unit_columns(z: Tensor) -> Tensor:
+    return z * (z * z).sum(1, keepdim=True).clamp(min=1e-24).rsqrt()
+
+
+def refine_groups(
+    graph: Graph,
+    k: int,
+    starts: Array | None,
+    truth: Array | None,
+    seeds: Sequence[int],
+    device: str,
+    record: Record,
+    settings: Training,
+) -> list[Array]:
+    """Train on DMoN's loss until it levels off or, given `truth`, keep the epoch that agrees best with it."""
+    batch = Batch(seeds, device)
+    network = Refiner(graph, k, starts, settings.layers, batch)
+    # The authors' code weighs the collapse term by √(k/n), which is √n times the paper's weight.
+    loss = ModularityLoss(graph, math.sqrt(graph.n_nodes), batch)
+
+    def objective() -> tuple[Tensor, Tensor]:
+        z = unit_columns(network())
+        return loss(z.softmax(1)), z
+
+    def snapshot(epoch: int, z: Tensor) -> None:
+        if epoch in SNAPSHOT_EPOCHS:
+            record.embedding(z[0].T, epoch)
+
+    if truth is None:
+        stopping = Stopping(every=10, tolerance=1e-4)
+    else:
+        stopping = Stopping(score=_by_truth(truth), every=20, start=980, ceiling=1)
+    train(network, objective, batch, settings, stopping, record, replay=True, watch=snapshot)
+    return list(_embeddings(network, record).argmax(axis=2))
+
+
+def refine_classes(
+    graph: Graph,
+    k: int,
+    starts: Array | None,
+    labels: Array,
+    validation: Array | None,
+    keep: Literal["best", "last"],
+    seeds: Sequence[int],
+    device: str,
+    record: Record,
+    settings: Training,
+) -> Array:
+    """Train on cross-entropy until the validation accuracy stops rising. Gives (seeds, nodes, k)."""
+    batch = Batch(seeds, device)
+    network = Refiner(graph, k, starts, settings.layers, batch)
+    known = Targets(labels, batch)
+    watched = known if validation is None else Targets(validation, batch)
+
+    def objective() -> tuple[Tensor, Tensor]:
+        z = network()
+        return known.cross_entropy(unit_columns(known.pick(z))), z
+
+    stopping = Stopping(score=lambda z: watched.accuracy(watched.pick(z)), keep=keep)
+    train(network, objective, batch, settings, stopping, record, replay=True)
+    return _embeddings(network, record)
+
+
+def _by_truth(truth: Array) -> Callable[[Tensor], Array]:
+    known = truth >= 0
+
+    def score(z: Tensor) -> Array:
+        groups = z.max(1).indices.cpu().numpy()
+        return np.array([agreement(truth[known], found[known])["ari"] for found in groups])
+
+    return score
+
+
+def _embeddings(network: Refiner, record: Record) -> Array:
+    z = unit_columns(infer(network)).mT.contiguous().cpu().numpy()
+    record.embedding(z[0])
+    return z

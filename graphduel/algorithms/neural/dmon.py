@@ -1,0 +1,29 @@
+"""Deep modularity networks: the GNN that finds groups from node features, without labels."""
+
+from graphduel.algorithms.declare import partition
+from graphduel.algorithms.neural import sources
+from graphduel.algorithms.neural.inputs import features_or_identities
+from graphduel.algorithms.neural.settings import Encoding, with_settings
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import Array, Matrix
+from graphduel.datasets.graph import Graph
+
+SPACE = {"lr": (1e-3, 5e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128], "dropout": (0.0, 0.7)}
+
+
+@partition(family="neural", weighted=True, source=sources.DMON, space=SPACE)
+@with_settings(Encoding(epochs=300))
+def dmon(
+    graph: Graph,
+    k: int,
+    seed: int,
+    record: Record,
+    features: Matrix | None = None,
+    device: str = "cpu",
+    *,
+    settings: Encoding,
+) -> Array:
+    """A GCN on node features, trained to raise the modularity of its soft groups."""
+    from graphduel.algorithms.networks.modularity import pool
+
+    return pool(graph, features_or_identities(graph, features, record), k, seed, device, record, settings)

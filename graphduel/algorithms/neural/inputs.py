@@ -1,0 +1,57 @@
+"""What a network reads in place of node features, or beside them."""
+
+import numpy as np
+from scipy import sparse
+
+from graphduel.algorithms.classical.centralities import centralities
+from graphduel.algorithms.classical.graphlets import orbits
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import Array, Matrix, standardise
+from graphduel.datasets.graph import Graph
+
+BINS_PER_DOUBLING = 2
+
+
+def identities(graph: Graph) -> sparse.csr_array:
+    """A column for each node and for each band of degrees, so that both get a learned vector."""
+    bands = (BINS_PER_DOUBLING * np.log2(1 + graph.degrees)).astype(np.int64)
+    ids = sparse.eye_array(graph.n_nodes, format="csr", dtype=np.float32)
+    one_hot = sparse.csr_array((ids.data, bands, ids.indptr), shape=(graph.n_nodes, bands.max() + 1))
+    return sparse.hstack([ids, one_hot], format="csr")
+
+
+def features_or_identities(graph: Graph, features: Matrix | None, record: Record) -> Matrix:
+    if features is not None:
+        return features
+    record.stand_in("one-hot ids and degrees")
+    return identities(graph)
+
+
+def centrality_features(graph: Graph, seed: int, record: Record) -> Array:
+    """Standardised, after a logarithm: a few hubs would otherwise flatten everyone else."""
+    values = centralities(graph, seed, record)
+    means = values.mean(axis=0)
+    return standardise(np.log1p(values / np.where(means > 0, means, 1)))
+
+
+def features_or_centralities(graph: Graph, features: Matrix | None, seed: int, record: Record) -> Matrix:
+    if features is not None:
+        return features
+    record.stand_in("centralities")
+    return centrality_features(graph, seed, record)
+
+
+def graphlet_features(graph: Graph) -> Array:
+    return standardise(np.log1p(orbits(graph)))
+
+
+def with_graphlets(graph: Graph, features: Matrix | None, record: Record) -> Matrix:
+    """The orbit counts after the features, or alone. They get a quarter of a sparse row's usual length."""
+    counts = graphlet_features(graph)
+    if features is None:
+        record.stand_in("graphlet counts")
+        return counts
+    if isinstance(features, np.ndarray):
+        return np.hstack([features, counts])
+    scale = np.sqrt(features.power(2).sum() / counts.size) / 4
+    return sparse.hstack([features, sparse.csr_array(counts * scale)], format="csr")
