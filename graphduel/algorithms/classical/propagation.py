@@ -1,5 +1,7 @@
 """Spreading node values along edges, which many methods here begin with."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
@@ -25,3 +27,18 @@ def one_hot(labels: Array, k: int) -> Array:
 def known_labels(labels: Array, validation: Array | None) -> Array:
     """Training and validation labels together."""
     return labels if validation is None else np.maximum(labels, validation)
+
+
+def with_loops(graph: Graph) -> sparse.csr_array:
+    """The normalised adjacency of the graph with a loop at each node, as a GCN has it, in float32."""
+    rows = graph.adjacency
+    looped = rows + sparse.eye_array(graph.n_nodes) * (rows.data.mean() if rows.nnz else 1.0)
+    scale = sparse.diags_array(1 / np.sqrt(looped.sum(axis=1)))
+    return sparse.csr_array(scale @ looped @ scale, dtype=np.float32)
+
+
+def powers(operator: sparse.csr_array, values: Array, hops: int) -> Iterator[Array]:
+    """The values after 1, 2, ... `hops` steps."""
+    for _ in range(hops):
+        values = operator @ values
+        yield values

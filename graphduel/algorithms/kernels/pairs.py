@@ -14,18 +14,20 @@ def heuristics(graph: Graph, pairs: Array) -> Array:
     """The five link heuristics of each pair: m × 5, in the order of the constants above."""
     degrees = np.maximum(graph.degrees, 2)
     rarity = np.column_stack([1 / np.log(degrees), 1 / degrees])
-    return _heuristics(graph.adjacency.indptr, graph.adjacency.indices, rarity, _checked(graph, pairs))
+    return _heuristics(graph.adjacency.indptr, graph.adjacency.indices, rarity, checked_pairs(graph, pairs))
 
 
 def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
     """An m × n matrix with a one for each common neighbour of each pair."""
     counts = heuristics(graph, pairs)[:, COMMON_NEIGHBORS].astype(np.int64)
     starts = np.concatenate([[0], np.cumsum(counts)])
-    common = _list_common(graph.adjacency.indptr, graph.adjacency.indices, _checked(graph, pairs), starts)
+    common = _list_common(
+        graph.adjacency.indptr, graph.adjacency.indices, checked_pairs(graph, pairs), starts
+    )
     return sparse.csr_array((np.ones(len(common), np.float32), common, starts), (len(pairs), graph.n_nodes))
 
 
-def _checked(graph: Graph, pairs: Array) -> Array:
+def checked_pairs(graph: Graph, pairs: Array) -> Array:
     """Numba does not check its indices."""
     ends = np.ascontiguousarray(pairs, dtype=np.int64).reshape(-1, 2)
     if len(ends) and not 0 <= ends.min() <= ends.max() < graph.n_nodes:

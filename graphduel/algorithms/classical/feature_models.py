@@ -1,0 +1,105 @@
+"""What node features give without a neural network: alone, or smoothed over the graph first."""
+
+import warnings
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from graphduel.algorithms.classical.features import cosines, reduced_features, smooth, unit_features
+from graphduel.algorithms.classical.heuristics import Scorer
+from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
+from graphduel.algorithms.kernels.kmeans import kmeans
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.settings import require
+from graphduel.datasets.graph import Graph
+
+SOURCE = "Zhu and Koniusz, Simple spectral graph convolution, 2021"
+SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": [True, False]}
+INVERSE_PENALTIES = (10.0, 1.0, 100.0)
+"""Without validation labels, the first."""
+
+
+@classifier(space={"normalize": [True, False]})
+def logistic_features(
+    features: Matrix, labels: Array, validation: Array | None = None, *, normalize: bool = True
+) -> Array:
+    """Logistic regression on the features, with no graph at all."""
+    return _best_logistic([unit_features(features, normalize)], labels, validation)
+
+
+@classifier(weighted=True, source=SOURCE, space=SMOOTHING)
+def smoothed_features(
+    graph: Graph,
+    features: Matrix,
+    labels: Array,
+    seed: int,
+    validation: Array | None = None,
+    *,
+    hops: int = 8,
+    dimensions: int = 128,
+    normalize: bool = True,
+) -> Array:
+    """Logistic regression on features averaged over a few hops, and on a node's own where that helps."""
+    own, smoothed = _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)
+    return _best_logistic([smoothed, np.hstack([own, smoothed])], labels, validation)
+
+
+@embedding(name="smoothed-features", weighted=True, source=SOURCE, space=SMOOTHING)
+def smoothed_embedding(
+    graph: Graph, features: Matrix, seed: int, *, hops: int = 8, dimensions: int = 64, normalize: bool = True
+) -> Array:
+    """Features averaged over a few hops."""
+    return _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)[1]
+
+
+@partition(weighted=True, source=SOURCE, space=SMOOTHING)
+def smoothed_kmeans(
+    graph: Graph,
+    features: Matrix,
+    k: int,
+    seed: int,
+    record: Record,
+    *,
+    hops: int = 8,
+    dimensions: int = 64,
+    normalize: bool = True,
+) -> Array:
+    """K-means on features averaged over a few hops."""
+    points = unit_rows(
+        smoothed_embedding(graph, features, seed, hops=hops, dimensions=dimensions, normalize=normalize)
+    )
+    record.embedding(points)
+    return kmeans(points, k, np.random.default_rng(seed), starts=10)
+
+
+@link_scorer(space={"normalize": [True, False]})
+def feature_cosine(features: Matrix, *, normalize: bool = True) -> Scorer:
+    """The cosine of two nodes' features, with no graph at all."""
+    return partial(cosines, unit_features(features, normalize))
+
+
+def _own_and_smoothed(
+    graph: Graph, features: Matrix, seed: int, hops: int, dimensions: int, normalize: bool
+) -> tuple[Array, Array]:
+    require(hops >= 0 and dimensions >= 1, "Smoothing needs hops of at least 0 and dimensions of at least 1.")
+    own = reduced_features(features, dimensions, seed, normalize)
+    return own, smooth(graph, own, hops)
+
+
+def _best_logistic(candidates: Iterable[Matrix], labels: Array, validation: Array | None) -> Array:
+    """Fit on the training labels. Validation accuracy chooses the penalty and among the candidate inputs."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    train = np.flatnonzero(labels >= 0)
+
+    def predict(points: Matrix, c: float) -> Array:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return LogisticRegression(C=c).fit(points[train], labels[train]).predict(points)
+
+    answers = (predict(points, c) for points in candidates for c in INVERSE_PENALTIES)
+    return (
+        next(answers) if validation is None else max(answers, key=lambda answer: (answer == validation).sum())
+    )

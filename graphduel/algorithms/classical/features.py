@@ -1,0 +1,60 @@
+"""Node features made ready for linear methods: weighed, reduced, smoothed over the graph, compared in pairs."""
+
+import numpy as np
+from scipy import sparse
+
+from graphduel.algorithms.classical.propagation import powers, with_loops
+from graphduel.algorithms.sharing import shared
+from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.datasets.graph import Graph
+
+CHUNK_CELLS = 2**18
+
+
+def unit_features(features: Matrix, normalize: bool = True) -> Matrix:
+    """Sparse features are taken for words: TF-IDF in rows of length one. Dense ones get a mean length of one."""
+    if isinstance(features, np.ndarray):
+        return features / np.float32(np.sqrt(features.shape[1]))
+    if not normalize:
+        return features
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    return sparse.csr_array(TfidfTransformer().fit_transform(features), dtype=np.float32)
+
+
+@shared
+def reduced_features(features: Matrix, dimensions: int, seed: int, normalize: bool = True) -> Array:
+    """`unit_features` as a dense array, projected on its leading singular vectors if it has more columns."""
+    rows = unit_features(features, normalize)
+    if rows.shape[1] <= dimensions:
+        return rows if isinstance(rows, np.ndarray) else rows.toarray()
+    from sklearn.utils.extmath import randomized_svd
+
+    directions = randomized_svd(rows, dimensions, n_iter=2, random_state=seed)[2]
+    return rows @ directions.T
+
+
+def smooth(graph: Graph, points: Array, hops: int) -> Array:
+    """The points summed over 1, 2, ... `hops` steps along the edges, scaled to deviate by one from their mean."""
+    total = sum(powers(with_loops(graph), points, hops)) if hops else points
+    return total / (np.sqrt(np.var(total, axis=0).sum()) or 1)
+
+
+def cosines(rows: Matrix, pairs: Array) -> Array:
+    """The cosine of the two rows of each pair, and zero where either is empty."""
+    if isinstance(rows, np.ndarray):
+        dense, width = unit_rows(rows), rows.shape[1]
+
+        def dots(u: Array, v: Array) -> Array:
+            return np.einsum("ij,ij->i", dense[u], dense[v])
+    else:
+        from sklearn.preprocessing import normalize
+
+        unit, width = normalize(rows), rows.nnz // rows.shape[0]
+
+        def dots(u: Array, v: Array) -> Array:
+            return unit[u].multiply(unit[v]).sum(axis=1)
+
+    return np.concatenate(
+        [dots(*part.T) for part in np.array_split(pairs, len(pairs) * width // CHUNK_CELLS + 1)]
+    )
