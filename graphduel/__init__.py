@@ -7,24 +7,32 @@ if TYPE_CHECKING:
     from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
     from graphduel.algorithms.record import Record
     from graphduel.algorithms.sharing import shared
+    from graphduel.bench.api import Leaderboard, run
+    from graphduel.bench.gate.check import check
     from graphduel.core.errors import Skip, UsageError
     from graphduel.datasets.dataset import Dataset
     from graphduel.datasets.declare import dataset
     from graphduel.datasets.graph import Graph
+    from graphduel.tasks.declare import Problem, task
 
 # Loaded on first use, so that `graphduel --help` pays for none of them.
 _HOMES = {
     "Dataset": "datasets.dataset",
     "Graph": "datasets.graph",
+    "Leaderboard": "bench.api",
+    "Problem": "tasks.declare",
     "Record": "algorithms.record",
     "Skip": "core.errors",
     "UsageError": "core.errors",
+    "check": "bench.gate.check",
     "classifier": "algorithms.declare",
     "dataset": "datasets.declare",
     "embedding": "algorithms.declare",
     "link_scorer": "algorithms.declare",
     "partition": "algorithms.declare",
+    "run": "bench.api",
     "shared": "algorithms.sharing",
+    "task": "tasks.declare",
 }
 
 

@@ -44,7 +44,7 @@ def shared(function: Callable[P, T]) -> Callable[P, T]:
     def cached(*args: P.args, **kwargs: P.kwargs) -> T:
         call = inspect.signature(function).bind(*args, **kwargs)
         call.apply_defaults()
-        return call_shared(function, call)
+        return _call(function, call)
 
     return cached
 
@@ -54,7 +54,7 @@ def forget_shared() -> None:
     _steps.clear()
 
 
-def call_shared(function: Callable[..., T], call: inspect.BoundArguments) -> T:
+def _call(function: Callable[..., T], call: inspect.BoundArguments) -> T:
     with clock.paused():
         record = call.arguments.get("record")
         content = digest({name: value for name, value in call.arguments.items() if name != "record"})

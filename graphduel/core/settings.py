@@ -10,6 +10,8 @@ from typing import Any, Literal
 
 from graphduel.core.errors import UsageError, unknown
 
+MAX_SWEEP = 100_000
+
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 _WORDS = {"true": True, "false": False, "none": None}
 _DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number"}
@@ -39,6 +41,10 @@ def parse(text: str) -> list[Spec]:
         if key in sweeps:
             raise UsageError(f"'{text}' gives the setting '{key}' twice.")
         sweeps[key] = [value.strip() for value in values]
+    if math.prod(map(len, sweeps.values())) > MAX_SWEEP:
+        raise UsageError(
+            f"The sweep of '{name}' has more than {MAX_SWEEP:,} combinations, which is the limit."
+        )
     return [Spec(name, tuple(zip(sweeps, row, strict=True))) for row in itertools.product(*sweeps.values())]
 
 

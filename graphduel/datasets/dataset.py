@@ -91,7 +91,9 @@ class Dataset:
 def _checked_labels(labels: Any, n_nodes: int) -> Array:
     given = np.asarray(labels)
     if given.shape != (n_nodes,) or given.dtype.kind not in "iub":
-        raise UsageError(f"Labels must be {n_nodes} integers, one for each node, not {given.dtype} {given.shape}.")
+        raise UsageError(
+            f"Labels must be {n_nodes} integers, one for each node, not {given.dtype} {given.shape}."
+        )
     known = given >= 0
     if not known.any():
         raise UsageError("No node has a label.")
@@ -103,7 +105,9 @@ def _checked_labels(labels: Any, n_nodes: int) -> Array:
 def _prepared_features(features: Any, n_nodes: int) -> Matrix:
     matrix = sparse.csr_array(features) if sparse.issparse(features) else np.asarray(features)
     if matrix.ndim != 2 or matrix.shape[0] != n_nodes or not matrix.shape[1]:
-        raise UsageError(f"Features must have a row for each of the {n_nodes} nodes, not shape {matrix.shape}.")
+        raise UsageError(
+            f"Features must have a row for each of the {n_nodes} nodes, not shape {matrix.shape}."
+        )
     values = matrix.data if sparse.issparse(matrix) else matrix
     if not np.isfinite(values).all():
         raise UsageError("Features must be finite numbers.")

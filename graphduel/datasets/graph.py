@@ -111,7 +111,9 @@ class Graph:
         from torch_geometric.data import Data
 
         entries = self.adjacency.tocoo()
-        data = Data(edge_index=torch.tensor(np.stack(entries.coords), dtype=torch.long), num_nodes=self.n_nodes)
+        data = Data(
+            edge_index=torch.tensor(np.stack(entries.coords), dtype=torch.long), num_nodes=self.n_nodes
+        )
         if self.is_weighted:
             data.edge_weight = torch.tensor(entries.data, dtype=torch.float32)
         return data

@@ -63,11 +63,13 @@ class Task(Component):
         metrics: Mapping[str, int],
         name: str | None = None,
         check: Callable[..., None] | None = None,
+        splits_graph: bool = False,
     ) -> None:
         super().__init__(function, name)
         self.kinds = tuple(kinds)
         self.metrics = dict(metrics)
         self.check = check
+        self.splits_graph = splits_graph
         for kind in self.kinds:
             if kind not in CHECKS:
                 raise self.fault(unknown("kind", kind, CHECKS))
@@ -84,5 +86,6 @@ def task(**options: Any) -> Callable[[Callable[..., Problem]], Task]:
 
     `kinds` lists the kinds of algorithm that enter it, the preferred form first. `metrics` maps each
     metric to its direction. `check`, if given, is called with the settings before any work starts.
+    `splits_graph` says that each seed is handed another graph, so that seeds cannot be trained as one batch.
     """
     return lambda function: Task(function, **options)

@@ -41,6 +41,7 @@ def _check(test: float, validation: float, **_: Any) -> None:
     kinds=("link_scorer", "embedding"),
     metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
     check=_check,
+    splits_graph=True,
 )
 def link(
     dataset: Dataset,

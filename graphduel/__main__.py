@@ -1,0 +1,3 @@
+from graphduel.bench.cli.main import main
+
+main()

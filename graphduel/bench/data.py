@@ -1,0 +1,164 @@
+"""The datasets of a call: named, read from the user's files, or passed as objects."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from graphduel.bench.registry import Entry, Registry, blaming_plugin
+from graphduel.core.arrays import Array
+from graphduel.core.errors import UsageError, unknown
+from graphduel.core.seeds import sample_nodes
+from graphduel.core.settings import Spec, parse
+from graphduel.datasets.convert import as_dataset
+from graphduel.datasets.dataset import Dataset
+from graphduel.datasets.files import ReadOptions
+from graphduel.reports.results import DatasetInfo
+
+DRAWN_NODES, DRAWN_EDGES = 300, 3000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read the user's own graphs."""
+
+    labels: Any = None
+    features: Any = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def require_use(self, choices: Iterable["DatasetChoice"]) -> None:
+        """Refuse options that no dataset would follow."""
+        is_given = self.labels is not None or self.features is not None or self.options != ReadOptions()
+        if is_given and not any(choice.is_users for choice in choices):
+            raise UsageError(
+                "Labels, features and the options for reading files go only with your own graph."
+            )
+
+    def arguments(self) -> list[str]:
+        """As options of the command line."""
+        named = asdict(self.options) | {"labels": self.labels, "features": self.features}
+        words = []
+        for name, value in named.items():
+            option = name.replace("_", "-")
+            if isinstance(value, bool):
+                words.append(f"--{option}" if value else f"--no-{option}")
+            elif isinstance(value, str | Path):
+                words += [f"--{option}", str(value)]
+        return words
+
+
+@dataclass(frozen=True)
+class Named:
+    """A graph object, and what to call it."""
+
+    name: str
+    data: Any
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetChoice:
+    label: str
+    load: Callable[[int], Dataset]
+    """Takes the run's seed."""
+    name: str
+    argument: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    varies: bool = False
+    is_users: bool = False
+    """Whether it is a file or an object, and so is read as `Reading` says."""
+    path: Path | None = None
+
+
+def choose_datasets(
+    item: Any, registry: Registry, reading: Reading, folder: Path | None
+) -> list[DatasetChoice]:
+    """One choice, or several for a sweep. `folder` is a suite's; without one, paths are the caller's."""
+    if isinstance(item, Named):
+        load = partial(_convert, item.data, reading)
+        return [DatasetChoice(item.name, load, item.name, is_users=True)]
+    text = str(item)
+    path = (folder or Path()) / Path(text).expanduser()
+    if isinstance(item, str) and registry.has("dataset", text.partition(":")[0].strip()):
+        if folder is None and ":" not in text and any(path.glob("edges.*")):
+            raise UsageError(
+                f"'{text}' is both a dataset and a folder here. Write ./{text} or, for the dataset, {text}:"
+            )
+        return [_declared(registry.entry("dataset", spec.name), spec) for spec in parse(text)]
+    if not path.exists():
+        if ":" not in text and (path.suffix or len(Path(text).parts) > 1):
+            raise UsageError(f"The file or folder {path} does not exist.")
+        raise unknown("dataset", text.partition(":")[0], registry.names("dataset"))
+    name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    argument = shlex.join(
+        ["--dataset", str(path) if len(path.parts) > 1 else f"./{path}", *reading.arguments()]
+    )
+    return [DatasetChoice(name, partial(_convert, path, reading), name, argument, is_users=True, path=path)]
+
+
+def _declared(entry: Entry, spec: Spec) -> DatasetChoice:
+    source, settings = entry.component, entry.component.resolve(spec)
+
+    def load(seed: int) -> Dataset:
+        if not entry.is_plugin:
+            return source.make(settings, seed)
+        with blaming_plugin(f"the dataset {spec}", Path(source.location).parent), entry.active():
+            return as_dataset(source.make(settings, seed))
+
+    argument = shlex.join(["--dataset", str(spec)])
+    return DatasetChoice(str(spec), load, spec.name, argument, settings, source.varies(settings))
+
+
+def _convert(data: Any, reading: Reading, seed: int) -> Dataset:
+    return as_dataset(data, labels=reading.labels, features=reading.features, options=reading.options)
+
+
+def describe(choice: DatasetChoice, dataset: Dataset) -> DatasetInfo:
+    return DatasetInfo(
+        name=choice.name,
+        settings=choice.settings,
+        argument=choice.argument,
+        title=dataset.title,
+        description=dataset.description,
+        nodes=dataset.graph.n_nodes,
+        edges=dataset.graph.n_edges,
+        classes=dataset.n_classes,
+        labelled=dataset.n_labelled,
+        features=dataset.n_features,
+        weighted=dataset.graph.is_weighted,
+        class_names=list(dataset.class_names),
+        credit=list(dataset.credit),
+        licence=dataset.licence,
+        cleaning=dict(dataset.cleaning),
+        labels_are_roles=dataset.labels_are_roles,
+        labels_from_algorithm=dataset.labels_from_algorithm,
+        varies=choice.varies,
+        hashes=[dataset.fingerprint],
+    )
+
+
+def portrait(choice: DatasetChoice) -> dict[str, Any]:
+    """What `graphduel data show` prints."""
+    from scipy.sparse.csgraph import connected_components
+
+    dataset = choice.load(0)
+    info, graph = asdict(describe(choice, dataset)), dataset.graph
+    facts = {"name": choice.label} | {key: info[key] for key in ("description", "nodes", "edges", "weighted")}
+    facts |= {
+        "total_weight": float(graph.adjacency.data.sum() / 2) if graph.is_weighted else None,
+        "components": int(connected_components(graph.adjacency, directed=False, return_labels=False)),
+        "isolated_nodes": int((graph.degrees == 0).sum()),
+    }
+    facts |= {key: info[key] for key in ("classes", "labelled", "features", "cleaning", "credit", "licence")}
+    return facts | {"hash": dataset.fingerprint}
+
+
+def figure_arrays(dataset: Dataset) -> dict[str, Array]:
+    graph = dataset.graph
+    arrays = {"sample": sample_nodes(graph.n_nodes)}
+    if dataset.labels is not None:
+        arrays["labels"] = dataset.labels[arrays["sample"]]
+    if graph.n_nodes <= DRAWN_NODES and graph.n_edges <= DRAWN_EDGES:
+        arrays["edges"] = graph.edges()
+    return arrays

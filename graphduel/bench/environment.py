@@ -1,0 +1,48 @@
+"""The libraries and the machine that a result depends on."""
+
+import os
+import platform
+from functools import cache
+from importlib import metadata
+
+import psutil
+
+LIBRARIES = {
+    "community": "python-louvain",
+    "igraph": "igraph",
+    "networkx": "networkx",
+    "numba": "numba",
+    "numpy": "numpy",
+    "optuna": "optuna",
+    "scipy": "scipy",
+    "sklearn": "scikit-learn",
+    "torch": "torch",
+    "torch_geometric": "torch-geometric",
+}
+"""The distribution of each module that built-in methods compute with."""
+
+
+@cache
+def versions() -> dict[str, str]:
+    names = ["graphduel", *sorted(LIBRARIES.values())]
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}
+
+
+@cache
+def library_version(module: str) -> str:
+    """Of whatever installed a top-level module."""
+    return " ".join(metadata.version(name) for name in sorted(_distributions().get(module, [])))
+
+
+_distributions = cache(metadata.packages_distributions)
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+
+
+def hardware() -> str:
+    memory = psutil.virtual_memory().total / 2**30
+    return f"{platform.system()} {platform.machine()}, {cores()} cores, {memory:.0f} GB"

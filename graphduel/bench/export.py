@@ -1,0 +1,123 @@
+"""One method's answer on all the data, under the user's own node ids."""
+
+import io
+import pickle
+from contextlib import chdir, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphduel.bench.data import Reading
+from graphduel.bench.request import Request, prepare
+from graphduel.bench.runner import require_gpu
+from graphduel.bench.store import Store
+from graphduel.bench.workers.job import Cargo, Limits
+from graphduel.bench.workers.sandbox import Sandbox
+from graphduel.core.arrays import Array
+from graphduel.core.errors import UsageError, unknown
+from graphduel.core.settings import require
+from graphduel.datasets.dataset import Dataset
+from graphduel.datasets.files import ReadOptions
+from graphduel.reports.results import Results
+from graphduel.reports.table import safe_csv
+
+NODE_COLUMNS, CLASS_COLUMNS = ("node", "source", "target"), ("class", "label")
+
+
+class ExportFailed(RuntimeError):
+    """The method raised an error, or went over a limit."""
+
+
+def export_stored(
+    store: Store, task: str, algorithm: str, dataset: str | None, top: int, limits: Limits
+) -> pd.DataFrame:
+    """For a run whose graphs and plugins are files, which are read again."""
+    results, origin = store.results(), store.origin()
+    if origin["has_objects"]:
+        raise UsageError(
+            "This run was given objects in Python. Call .export() on what graphduel.run returned."
+        )
+    reading = Reading(origin["labels"], origin["features"], ReadOptions(**origin["options"]))
+    request = Request(
+        limits,
+        origin["suite"],
+        datasets=origin["datasets"],
+        plugins=results.provenance.plugins,
+        reading=reading,
+    )
+    # Its paths were typed in that folder. If the project has moved, they may well hold from this one.
+    with chdir(origin["folder"] if Path(origin["folder"]).is_dir() else Path.cwd()):
+        return export(
+            replace(request, device=results.provenance.device), results, task, algorithm, dataset, top
+        )
+
+
+def export(
+    request: Request, results: Results, task: str, algorithm: str, dataset: str | None, top: int
+) -> pd.DataFrame:
+    require(top >= 1, f"--top must be at least 1, not {top}.")
+    task = _choose("task", task, list(results.tasks))
+    label = _choose("dataset", dataset, list({run.dataset: None for run in results.runs if run.task == task}))
+    if request.device == "cuda":
+        require_gpu()
+    objects = [item for item in (*request.tasks, *request.algorithms) if not isinstance(item, str)]
+    single = replace(
+        request, tasks=[task], algorithms=[algorithm], plugins=[*request.plugins, *objects], seeds=1, tune=0
+    )
+    with closing(Cargo()) as cargo, closing(Sandbox(request.limits, 1)) as sandbox:
+        runs = prepare(single, cargo, only_dataset=label).plan.runs
+        require(len(runs) == 1, f"Export takes one method under one set of settings, not {algorithm}.")
+        planned = runs[0]
+        if planned.job.dataset != results.datasets[label].hashes[0]:
+            raise UsageError(f"The data of {label} has changed since the run. Run it again first.")
+        require(not planned.objection, f"{algorithm} cannot run on {label}: {planned.objection}.")
+        settings = planned.job.settings | _tuned_settings(results, planned.cell.labels)
+        (finished,) = sandbox.run(
+            replace(planned.job, settings=settings, purpose="export"), cargo.fetch, stopping=bool
+        )
+        outcome = finished.outcome
+        require(outcome.status != "skipped", f"{algorithm} cannot run on {label}: {outcome.message}.")
+        if outcome.status != "ok":
+            raise ExportFailed(f"{algorithm} on {label}: {outcome.message}")
+        kept = slice(top if "score" in finished.arrays else None)
+        data = pickle.loads(cargo.fetch(planned.job.dataset))
+    return pd.DataFrame(
+        {name: _in_users_terms(name, column[kept], data) for name, column in finished.arrays.items()}
+    )
+
+
+def table_bytes(table: pd.DataFrame, file: Path) -> bytes:
+    if file.suffix.lower() != ".parquet":
+        return safe_csv(table).encode()
+    stream = io.BytesIO()
+    table.to_parquet(stream, index=False)
+    return stream.getvalue()
+
+
+def _choose(axis: str, wanted: str | None, labels: list[str]) -> str:
+    """By its label, or by its name if that is enough."""
+    if wanted in labels:
+        return str(wanted)
+    matches = [label for label in labels if wanted in (None, label.partition(":")[0])]
+    if not matches:
+        raise unknown(f"{axis} in this run,", wanted, labels)
+    require(len(matches) == 1, f"Say which {axis} with --{axis}: {', '.join(matches)}.")
+    return matches[0]
+
+
+def _tuned_settings(results: Results, names: tuple[str, str, str]) -> dict[str, Any]:
+    """The first seed's winner, if the run was tuned."""
+    searches = (run.outcome.tuning for run in results.runs if (run.task, run.dataset, run.algorithm) == names)
+    return next((search["trials"][search["chosen"]]["settings"] for search in searches if search), {})
+
+
+def _in_users_terms(name: str, column: Array, dataset: Dataset) -> Array:
+    if name in NODE_COLUMNS and dataset.ids is not None:
+        return np.asarray(dataset.ids)[column]
+    if name in CLASS_COLUMNS:
+        # The last entry is what -1 finds.
+        return np.array([*(dataset.class_names or range(dataset.n_classes)), None], dtype=object)[column]
+    return column

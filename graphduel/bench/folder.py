@@ -1,0 +1,99 @@
+"""The output folder: one run in it at a time, no file half written, and none replaced that is not ours."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from graphduel.bench.store import Store
+from graphduel.core.errors import UsageError
+from graphduel.reports.results import Results
+
+REPORT_FILES = ("leaderboard.html", "leaderboard.md", "results.csv")
+LEDGER = ".graphduel-files"
+"""The hashes of files that we wrote. The store has them too: users delete the one, and copy without the other."""
+
+
+class Folder:
+    def __init__(self, path: Path, store: Store) -> None:
+        self.path, self.store = path, store
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path, create: bool = False) -> Iterator["Folder"]:
+        with explaining_disk(path):
+            if create:
+                path.mkdir(parents=True, exist_ok=True)
+            elif not path.is_dir():
+                raise UsageError(f"The folder {path} does not exist. Give the --out folder of a run.")
+            try:
+                held = filelock.FileLock(path / ".graphduel-lock").acquire(blocking=False)
+            except filelock.Timeout:
+                raise UsageError(
+                    f"Another graphduel is running in {path}. Wait for it, or choose another --out."
+                ) from None
+        with held, Store.open(path, create) as store, store.writing_often():
+            yield cls(path, store)
+
+    def claim(self, names: Iterable[str | Path]) -> None:
+        """Refuse if any of these files exists with content that graphduel did not write."""
+        ledger = self.path / LEDGER
+        with explaining_disk(self.path):
+            ours = self.store.written_hashes() | set(
+                ledger.read_text("ascii", "replace").split() if ledger.exists() else ()
+            )
+            for file in filter(Path.exists, (self.path / name for name in names)):
+                if not file.is_file() or _hash(file.read_bytes()) not in ours:
+                    raise UsageError(
+                        f"{file} was not written by graphduel, or has been edited, so it will not be replaced. "
+                        "Move it, or write somewhere else."
+                    )
+
+    def write(self, files: Mapping[Any, bytes]) -> None:
+        self.claim(files)
+        hashes = list(map(_hash, files.values()))
+        self.store.note_written(hashes)
+        with explaining_disk(self.path), (self.path / LEDGER).open("a", encoding="ascii") as ledger:
+            print("", *hashes, file=ledger)
+        write_whole({self.path / name: content for name, content in files.items()})
+
+    def write_report(self, figures: bool = True) -> Results:
+        from graphduel.reports.files import render
+
+        results = self.store.results()
+        self.write(render(results, figures=figures))
+        return results
+
+
+def write_whole(files: Mapping[Path, bytes]) -> None:
+    """Write all the files beside their places, and only then move them in."""
+    drafts = {path: path.with_name(f".{path.name}.graphduel-draft") for path in files}
+    try:
+        for path, draft in drafts.items():
+            with explaining_disk(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft.write_bytes(files[path])
+        for path, draft in drafts.items():
+            with explaining_disk(path):
+                draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def explaining_disk(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(
+            f"Cannot write to {path}: {error.strerror or error}. No finished run is lost."
+        ) from error
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

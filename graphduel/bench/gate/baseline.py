@@ -1,0 +1,144 @@
+"""The baseline file: JSON with a version, sorted, with a line for each metric so that it reads well in a diff."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from graphduel.core.errors import UsageError
+from graphduel.reports.results import Results, Run
+
+FORMAT_KEY, FORMAT_VERSION = "graphduel_baseline", 1
+DECIMALS = 5
+HASH_LENGTH = 12
+
+Names = tuple[str, str, str]
+"""Task, dataset and algorithm."""
+
+
+@dataclass(frozen=True)
+class Row:
+    ranked_by: list[str]
+    scores: dict[str, list[float | None]]
+    """For each metric, its value under seeds 0, 1, ... `seconds` is there only if time is gated."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    rows: dict[Names, Row]
+    tasks: dict[str, dict[str, Any]]
+    """Each task's settings."""
+    datasets: dict[str, list[str]]
+    """Each dataset's hashes: one, or one for each seed."""
+    seeds: int
+    tune: int
+    tolerances: dict[str, float] = field(default_factory=dict)
+    time_factor: float | None = None
+
+
+def runs_by_cell(results: Results) -> dict[Names, list[Run]]:
+    cells: dict[Names, list[Run]] = {}
+    for run in results.runs:
+        cells.setdefault((run.task, run.dataset, run.algorithm), []).append(run)
+    return cells
+
+
+def summarise(results: Results, tolerances: dict[str, float], time_factor: float | None) -> Baseline:
+    """A row for each cell that has a score under some seed and, under the others, was at worst skipped."""
+    rows = {}
+    for names, runs in runs_by_cell(results).items():
+        statuses = {run.outcome.status for run in runs}
+        if "ok" in statuses and statuses <= {"ok", "skipped"} and len(runs) == results.provenance.seeds:
+            rows[names] = _row(runs, results.tasks[names[0]].metrics, time_factor is not None)
+    return Baseline(
+        rows,
+        {label: task.settings for label, task in results.tasks.items()},
+        {label: [full[:HASH_LENGTH] for full in data.hashes] for label, data in results.datasets.items()},
+        results.provenance.seeds,
+        results.provenance.tune,
+        tolerances,
+        time_factor,
+    )
+
+
+def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> Row:
+    outcomes = [run.outcome for run in sorted(runs, key=lambda run: run.seed)]
+    scores = {
+        metric: [outcome.metrics.get(metric) for outcome in outcomes]
+        for metric in directions
+        if directions[metric]
+    }
+    if with_time:
+        scores["seconds"] = [outcome.seconds for outcome in outcomes]
+    return Row(
+        next(outcome.facts["ranked_by"] for outcome in outcomes if outcome.status == "ok"),
+        {
+            metric: [None if value is None else round(value, DECIMALS) + 0.0 for value in values]
+            for metric, values in scores.items()
+            if any(value is not None for value in values)
+        },
+    )
+
+
+def to_text(baseline: Baseline) -> str:
+    def line(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+    def block(items: dict[str, Any], indent: str) -> str:
+        return (
+            "{"
+            + ",".join(f"\n{indent}{line(name)}: {line(items[name])}" for name in sorted(items))
+            + f"\n{indent[2:]}}}"
+        )
+
+    rows = ",".join(
+        f'\n    {{"cell": {line(names)}, "ranked_by": {line(row.ranked_by)}, "scores": {block(row.scores, " " * 6)}}}'
+        for names, row in sorted(baseline.rows.items())
+    )
+    parts = {
+        FORMAT_KEY: line(FORMAT_VERSION),
+        "seeds": line(baseline.seeds),
+        "tune": line(baseline.tune),
+        "tolerances": line(baseline.tolerances),
+        "time_factor": line(baseline.time_factor),
+        "tasks": block(baseline.tasks, " " * 4),
+        "datasets": block(baseline.datasets, " " * 4),
+        "rows": f"[{rows}\n  ]",
+    }
+    return "{" + ",".join(f'\n  "{name}": {text}' for name, text in parts.items()) + "\n}\n"
+
+
+def read_baseline(path: Path) -> Baseline:
+    if not path.exists():
+        raise UsageError(f"The baseline {path} does not exist. Write it with --update.")
+    try:
+        table = json.loads(path.read_bytes())
+        if table[FORMAT_KEY] > FORMAT_VERSION:
+            raise UsageError(
+                f"{path} is in format {table[FORMAT_KEY]}, from a newer graphduel; "
+                f"this one reads up to {FORMAT_VERSION}. Upgrade graphduel."
+            )
+        return Baseline(
+            {tuple(row["cell"]): _read_row(row, table["seeds"]) for row in table["rows"]},
+            dict(table["tasks"]),
+            dict(table["datasets"]),
+            int(table["seeds"]),
+            int(table["tune"]),
+            {name: float(value) for name, value in table["tolerances"].items()},
+            table["time_factor"],
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise UsageError(
+            f"{path} is not a graphduel baseline, or is damaged: {cause}. It was left as it is."
+        ) from error
+
+
+def _read_row(row: dict[str, Any], seeds: int) -> Row:
+    scores = {
+        metric: [None if value is None else float(value) for value in values]
+        for metric, values in row["scores"].items()
+    }
+    if len(row["cell"]) != 3 or any(len(values) != seeds for values in scores.values()):
+        raise ValueError(f"the row {row['cell']} must have three names, and {seeds} values for each metric")
+    return Row(list(row["ranked_by"]), scores)

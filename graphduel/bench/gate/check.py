@@ -1,0 +1,115 @@
+"""`graphduel.check`: the gate, for the command line and for a test."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from graphduel.bench.folder import write_whole
+from graphduel.bench.gate.account import Account
+from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_cell, summarise, to_text
+from graphduel.bench.gate.compare import compare
+from graphduel.bench.store import Store
+from graphduel.core.errors import UsageError, unknown
+from graphduel.core.settings import require
+from graphduel.reports.results import Results
+
+
+class GateFailed(AssertionError):
+    """Its message is the gate's whole account."""
+
+
+def check(
+    results: str | os.PathLike[str],
+    baseline: str | os.PathLike[str],
+    *,
+    update: bool = False,
+    tolerance: float | Mapping[str, float] | None = None,
+    metrics: Sequence[str] = (),
+    time: float | None = None,
+    markdown: str | os.PathLike[str] | None = None,
+    junit: str | os.PathLike[str] | None = None,
+) -> str:
+    """Compare a run (its folder, or what `graphduel.run` returned) with a baseline file.
+
+    Returns the account, or raises it as an `AssertionError` if the gate fails. `tolerance` is a number, or
+    a dict by metric, algorithm or `algorithm/metric`. `time` is the factor by which a row may slow down.
+    With `update`, it writes the baseline instead, and keeps the tolerances and the time factor in it.
+    """
+    __tracebackhide__ = True  # pytest then shows the account, not this function
+    with Store.open(Path(results)) as store:
+        run = store.results()
+    path = Path(baseline)
+    is_first = update and not (path.exists() and path.stat().st_size)
+    stored = summarise(run, {}, None) if is_first else read_baseline(path)
+    given = (
+        dict(tolerance) if isinstance(tolerance, Mapping) else {} if tolerance is None else {"": tolerance}
+    )
+    _check_options(run, stored, given, metrics, time)
+    wanted = replace(stored, tolerances=stored.tolerances | given, time_factor=time or stored.time_factor)
+    if update:
+        return _update(run, wanted, path)
+    if wanted.time_factor and not all("seconds" in row.scores for row in stored.rows.values()):
+        raise UsageError(f"{path} holds no times. Write it with --update --time {wanted.time_factor:g}.")
+    account = Account(compare(run, wanted, metrics), run)
+    files = {markdown: account.markdown().encode(), junit: account.junit()}
+    require(
+        all(Path(file).resolve() != path.resolve() for file in filter(None, files)),
+        f"{path} is the baseline.",
+    )
+    write_whole({Path(file): content for file, content in files.items() if file})
+    if not account.passed:
+        raise GateFailed(account.text())
+    return account.text()
+
+
+def _update(run: Results, options: Baseline, path: Path) -> str:
+    failed = [each for each in run.runs if each.outcome.status == "failed"]
+    if failed:
+        raise UsageError(
+            f"A baseline needs a run without failures, and {failed[0].algorithm} failed: {failed[0].outcome.message}"
+        )
+    require(
+        not run.unfinished,
+        f"A baseline needs a finished run, and this one has {run.unfinished:,} runs to go.",
+    )
+    baseline = summarise(run, options.tolerances, options.time_factor)
+    require(bool(baseline.rows), "A baseline needs scores, and this run has none.")
+    write_whole({path: to_text(baseline).encode()})
+    over = [
+        names
+        for names, runs in runs_by_cell(run).items()
+        if any(each.outcome.status in ("timeout", "memory") for each in runs)
+    ]
+    lines = [
+        f"Left out, as it was over a limit: {algorithm} on {dataset}, {task}"
+        for task, dataset, algorithm in over
+    ]
+    if gone := options.rows.keys() - baseline.rows.keys():
+        lines.append(f"{len(gone):,} rows of the old baseline are no longer guarded.")
+    return "\n".join([*lines, f"Wrote {len(baseline.rows):,} rows to {path}."])
+
+
+def _check_options(
+    run: Results, baseline: Baseline, tolerances: dict[str, float], metrics: Sequence[str], time: float | None
+) -> None:
+    directed = {
+        metric for task in run.tasks.values() for metric, direction in task.metrics.items() if direction
+    }
+    labels = {*run.algorithms, *(names[2] for names in baseline.rows)}
+    algorithms = labels | {label.partition(":")[0] for label in labels}
+    targets = {
+        *directed,
+        *algorithms,
+        *(f"{algorithm}/{metric}" for algorithm in algorithms for metric in directed),
+    }
+    for name, value in tolerances.items():
+        require(value >= 0 and math.isfinite(value), f"A tolerance is a number of at least 0, not {value}.")
+        if name and name not in targets:
+            raise unknown("metric or algorithm", name, targets if "/" in name else directed | algorithms)
+    for metric in set(metrics) - directed:
+        raise unknown("metric with a direction,", metric, directed)
+    require(
+        time is None or time > 1, f"--time is the factor by which a row may slow down, above 1, not {time}."
+    )

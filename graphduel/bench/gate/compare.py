@@ -1,0 +1,147 @@
+"""A run against a baseline, row by row and seed by seed."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from graphduel.bench import defaults
+from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, Names, Row, runs_by_cell
+from graphduel.core.settings import spell
+from graphduel.reports.results import Results, Run
+
+Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "held"]
+FAILING = ("broken", "missing", "dropped", "slower", "changed")
+ORDER = (*FAILING, "gained", "new", "held")
+MIN_SLOWDOWN_SECONDS = 0.05
+"""Less than this is the machine's noise, whatever the ratio."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    names: Names
+    verdict: Verdict
+    metric: str = ""
+    before: float | None = None
+    after: float | None = None
+    reason: str = ""
+    drop: float = 0.0
+    blind_below: float = 0.0
+    """If it is too noisy to guard: a drop smaller than this is caught only if every seed has it."""
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict in FAILING
+
+
+def compare(results: Results, baseline: Baseline, metrics: Sequence[str]) -> list[Finding]:
+    """The worst first. Without `metrics`, each row is gated on those that rank its board."""
+    cells = runs_by_cell(results)
+    findings = [
+        finding
+        for names, row in baseline.rows.items()
+        for finding in _judge(names, row, cells.get(names, []), results, baseline, metrics)
+    ]
+    for names, runs in cells.items():
+        statuses = {run.outcome.status for run in runs} - {"skipped"}
+        if names not in baseline.rows and statuses:
+            findings.append(Finding(names, "new", reason=", ".join(sorted(statuses - {"ok"}))))
+    return sorted(
+        findings, key=lambda finding: (ORDER.index(finding.verdict), -abs(finding.drop), finding.names)
+    )
+
+
+def tolerance_for(tolerances: dict[str, float], algorithm: str, metric: str) -> float:
+    """The most specific that is set. An algorithm's name covers it under any settings."""
+    name = algorithm.partition(":")[0]
+    keys = (f"{algorithm}/{metric}", f"{name}/{metric}", algorithm, name, metric, "")
+    return next((tolerances[key] for key in keys if key in tolerances), defaults.TOLERANCE)
+
+
+def is_real(drops: Sequence[float], tolerance: float) -> bool:
+    """Whether the mean drop exceeds the tolerance, and either every seed dropped or it is over two standard errors."""
+    mean = round(statistics.fmean(drops), DECIMALS + 2)
+    return mean > tolerance and (min(drops) > 0 or mean > _two_errors(drops))
+
+
+def _judge(
+    names: Names, row: Row, runs: list[Run], results: Results, baseline: Baseline, metrics: Sequence[str]
+) -> Iterator[Finding]:
+    if runs and (change := _what_changed(names, results, baseline)):
+        yield Finding(names, "changed", reason=change)
+        return
+    by_seed = {run.seed: run.outcome for run in runs}
+    scored = [
+        seed
+        for seed in range(baseline.seeds)
+        if any(values[seed] is not None for values in row.scores.values())
+    ]
+    for seed in scored:
+        if seed not in by_seed:
+            yield Finding(
+                names, "missing", reason=f"seed {seed} has not finished" if runs else "it is not in this run"
+            )
+            return
+        if by_seed[seed].status != "ok":
+            yield Finding(
+                names, "broken", reason=f"seed {seed}, {by_seed[seed].status}: {by_seed[seed].message}"
+            )
+            return
+    gated = [metric for metric in metrics or row.ranked_by if metric in row.scores]
+    for metric in gated:
+        before = {seed: value for seed, value in enumerate(row.scores[metric]) if value is not None}
+        if absent := [seed for seed in before if metric not in by_seed[seed].metrics]:
+            yield Finding(names, "missing", metric, reason=f"it is undefined under seed {absent[0]}")
+            continue
+        after = [round(by_seed[seed].metrics[metric], DECIMALS) for seed in before]
+        direction, tolerance = (
+            results.tasks[names[0]].metrics[metric],
+            tolerance_for(baseline.tolerances, names[2], metric),
+        )
+        yield _judge_metric(names, metric, list(before.values()), after, direction, tolerance)
+    if baseline.time_factor:
+        times = [(row.scores["seconds"][seed] or 0.0, by_seed[seed].seconds or 0.0) for seed in scored]
+        earlier, now = map(statistics.median, zip(*times, strict=True))
+        is_slower = now > max(earlier * baseline.time_factor, earlier + MIN_SLOWDOWN_SECONDS)
+        yield Finding(names, "slower" if is_slower else "held", "seconds", earlier, now, drop=now - earlier)
+    elif not gated:
+        yield Finding(names, "held", reason="it runs; no gated metric ranks its board")
+
+
+def _judge_metric(
+    names: Names, metric: str, before: list[float], after: list[float], direction: int, tolerance: float
+) -> Finding:
+    drops = [direction * (old - new) for old, new in zip(before, after, strict=True)]
+    gains = [-drop for drop in drops]
+    verdict: Verdict = (
+        "dropped" if is_real(drops, tolerance) else "gained" if is_real(gains, tolerance) else "held"
+    )
+    # A change that redraws a method's randomness would make its differences about as spread as its seeds are.
+    noise = max(_two_errors(drops), _two_errors(before))
+    return Finding(
+        names,
+        verdict,
+        metric,
+        statistics.fmean(before),
+        statistics.fmean(after),
+        f"{sum(drop > 0 for drop in drops)} of {len(drops)} seeds dropped" if verdict == "dropped" else "",
+        statistics.fmean(drops),
+        noise if verdict == "held" and noise > tolerance else 0.0,
+    )
+
+
+def _what_changed(names: Names, results: Results, baseline: Baseline) -> str:
+    task, dataset, _ = names
+    now = results.tasks[task].settings | {"trials": results.provenance.tune}
+    for setting, value in (baseline.tasks.get(task, {}) | {"trials": baseline.tune}).items():
+        if now.get(setting, value) != value:
+            return f"the protocol changed: {setting} was {spell(value)} and is {spell(now[setting])}"
+    if results.provenance.seeds < baseline.seeds:
+        return f"the protocol changed: the baseline has {baseline.seeds} seeds and this run {results.provenance.seeds}"
+    hashes = zip(baseline.datasets.get(dataset, []), results.datasets[dataset].hashes, strict=False)
+    return "the data changed" if any(old != new[:HASH_LENGTH] for old, new in hashes) else ""
+
+
+def _two_errors(values: Sequence[float]) -> float:
+    return 2 * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else 0.0

@@ -1,0 +1,148 @@
+"""A whole run: plan, execute what the store lacks, and write the report."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from graphduel.bench.environment import cores
+from graphduel.bench.folder import REPORT_FILES, Folder, explaining_disk
+from graphduel.bench.plan import Plan, Planned
+from graphduel.bench.progress import showing_progress
+from graphduel.bench.request import Request, prepare
+from graphduel.bench.schedule import Scheduler
+from graphduel.bench.store import FILE_NAME, Store
+from graphduel.bench.workers.job import Cargo, Executor, Limits
+from graphduel.bench.workers.sandbox import Sandbox
+from graphduel.core.errors import UsageError
+from graphduel.core.settings import require
+from graphduel.reports.results import Results
+
+LISTED_DATASETS = 12
+
+
+@contextmanager
+def running(
+    request: Request, out: Path, jobs: int | None, scheduler: str | None, console: Console
+) -> Iterator[tuple[Results, int]]:
+    """Yields the results, with their store still open, and how many runs were computed.
+
+    On an interrupt it writes the report of what finished before it passes the interrupt on.
+    """
+    require(jobs is None or jobs >= 1, f"--jobs must be at least 1, not {jobs}.")
+    if request.device == "cuda" and not scheduler:
+        require_gpu()
+    start = time.monotonic()
+    with closing(Cargo()) as cargo:
+        with explaining_disk(Path("the temporary folder")):
+            prepared = prepare(request, cargo)
+        describe_data(prepared.plan, console)
+        with Folder.open(out, create=True) as folder:
+            folder.claim(REPORT_FILES)
+            pending = _pending(prepared.plan, folder.store.reusable_keys())
+            console.print(_size(prepared.plan, pending))
+            try:
+                with executors(request.limits, jobs, scheduler, len(pending)) as pool:
+                    folder.store.begin(
+                        prepared.plan, prepared.provenance, prepared.suite.published, request.origin()
+                    )
+                    with showing_progress(pending, console) as on_finish:
+                        schedule = Scheduler(pending, cargo, folder.store, request.tune, on_finish)
+                        # Imported now, so that an interrupt need not wait for it.
+                        schedule.run(pool, meanwhile=lambda: import_module("graphduel.reports.files"))
+                results = folder.write_report()
+            except KeyboardInterrupt:
+                unfinished = folder.write_report(figures=False).unfinished
+                console.print(
+                    f"Stopped with {unfinished:,} runs to go. The rest are reported. The same command resumes."
+                )
+                raise
+            console.print(f"Done in {time.monotonic() - start:.1f} s.")
+            yield results, len(pending)
+
+
+def preview(request: Request, out: Path, console: Console) -> None:
+    """Say what a run would do, and write nothing."""
+    with closing(Cargo()) as cargo:
+        plan = prepare(request, cargo).plan
+    stored: set[str] = set()
+    if (out / FILE_NAME).exists():
+        with Store.open(out) as store:
+            stored = store.reusable_keys()
+    pending = _pending(plan, stored)
+    describe_data(plan, console)
+    table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
+    to_compute = Counter(run.cell.task.label for run in pending)
+    for task in plan.tasks:
+        labels = [run.cell.labels for run in plan.runs if run.cell.task.label == task]
+        _, datasets, algorithms = (dict.fromkeys(axis) for axis in zip(*labels, strict=True))
+        table.add_row(
+            task, _listed(datasets), ", ".join(algorithms), f"{len(labels):,}", f"{to_compute[task]:,}"
+        )
+    console.print(table)
+    skipped = {
+        (run.cell.algorithm.label, run.cell.dataset.label): run.objection
+        for run in plan.runs
+        if run.objection
+    }
+    for (algorithm, dataset), reason in list(skipped.items())[:LISTED_DATASETS]:
+        console.print(f"Will skip {algorithm} on {dataset}: {reason}")
+    if len(skipped) > LISTED_DATASETS:
+        console.print(f"Will skip {len(skipped) - LISTED_DATASETS:,} more such pairs.")
+    console.print(_size(plan, pending))
+
+
+def describe_data(plan: Plan, console: Console) -> None:
+    """Every dataset of a short plan. Of a long one, those that are not in the catalogue and were cleaned."""
+    for label, info in plan.datasets.items():
+        if len(plan.datasets) <= LISTED_DATASETS or (info.cleaning and not info.credit):
+            counts = {
+                "nodes": info.nodes,
+                "edges": info.edges,
+                "classes": info.classes,
+                "features": info.features,
+            }
+            listed = ", ".join(f"{count:,} {noun}" for noun, count in counts.items() if count)
+            console.print(
+                f"{label}: {listed}"
+                + "".join(f"; {what}: {count:,}" for what, count in info.cleaning.items())
+            )
+
+
+@contextmanager
+def executors(limits: Limits, jobs: int | None, scheduler: str | None, runs: int) -> Iterator[list[Executor]]:
+    if scheduler is None:
+        count = max(min(jobs or cores() // limits.threads, runs), 1)
+        yield [Sandbox(limits, count) for _ in range(count)]
+        return
+    from graphduel.bench.workers.cluster import Cluster, Slot
+
+    with closing(Cluster(scheduler, limits)) as cluster:
+        yield [Slot(cluster, number) for number in range(jobs or len(cluster.places()))]
+
+
+def require_gpu() -> None:
+    import torch
+
+    if not torch.cuda.is_available():
+        raise UsageError(
+            f"--device cuda needs a GPU, and PyTorch {torch.__version__} finds none. Leave it out to use the CPU."
+        )
+
+
+def _pending(plan: Plan, stored: set[str]) -> list[Planned]:
+    """One run for each key: names that are typed differently may mean the same."""
+    return list({run.key: run for run in plan.runs if run.key not in stored}.values())
+
+
+def _size(plan: Plan, pending: list[Planned]) -> str:
+    return f"{len(plan.runs):,} runs: {len(plan.runs) - len(pending):,} reused, {len(pending):,} to compute."
+
+
+def _listed(names: dict[str, None]) -> str:
+    return ", ".join(names) if len(names) <= 2 * LISTED_DATASETS else f"{len(names):,} datasets"

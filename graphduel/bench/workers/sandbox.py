@@ -1,0 +1,113 @@
+"""Runs jobs in a kept worker process, and enforces their limits from outside it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import psutil
+
+from graphduel.bench.workers.job import Finished, Job, Limits, Stopped
+from graphduel.bench.workers.process import WorkerProcess
+from graphduel.reports.results import Outcome, Status
+
+POLL_SECONDS = 0.02
+CENSUS_SECONDS = 0.5
+SETUP_SECONDS = 120
+"""What imports, compilation, the split and scoring may take beyond the time limit."""
+MEMORY_SHARE = 0.8
+
+
+class _Meter:
+    """Follows one job: its time on and off the stopwatch, and how far memory rose while on it."""
+
+    def __init__(self) -> None:
+        self.seconds = {True: 0.0, False: 0.0}
+        self.peak = 0
+        self._is_timing = False
+        self._since = time.monotonic()
+        self._floor = 0
+
+    def switch(self, is_timing: bool, resident: int) -> None:
+        self.observe(resident)
+        # While off, the floor is held relative to resident memory, so that it rises with what imports add.
+        self._floor += resident if is_timing else -resident
+        self._is_timing = is_timing
+
+    def observe(self, resident: int) -> None:
+        now = time.monotonic()
+        self.seconds[self._is_timing] += now - self._since
+        self._since = now
+        if self._is_timing:
+            self.peak = max(self.peak, resident - self._floor)
+
+
+class Sandbox:
+    def __init__(self, limits: Limits, sharers: int) -> None:
+        """`sharers` is how many sandboxes share the machine's memory."""
+        self._limits = limits
+        fair_share = MEMORY_SHARE * psutil.virtual_memory().total / sharers
+        self._max_bytes = limits.gigabytes * 2**30 if limits.gigabytes else fair_share
+        self._worker: WorkerProcess | None = None
+        self._descendants_bytes = 0
+        self._last_census = 0.0
+        self._answer_peaks: dict[str, int] = {}
+
+    def run(self, job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool]) -> list[Finished]:
+        worker, meter = self._ready_worker(), _Meter()
+        worker.send(job)
+        while not stopping():
+            subject, content = worker.receive(POLL_SECONDS)
+            if subject == "finished":
+                return [self._with_memory(finished, meter.peak) for finished in content]
+            if subject == "fetch":
+                worker.send(fetch(content))
+            elif subject == "timing":
+                meter.switch(*content)
+            if fault := self._fault(worker, meter, len(job.seeds), is_quiet=not subject):
+                self._worker = None
+                return [Finished(Outcome(*fault, log=worker.kill()))] * len(job.seeds)
+        self.close()
+        raise Stopped
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker = None
+
+    def _ready_worker(self) -> WorkerProcess:
+        """What earlier runs left in a worker, or started from it, must not count against the next."""
+        worker = self._worker
+        if worker and (
+            worker.cause_of_death() or self._census(worker) or worker.resident_bytes() > self._max_bytes / 2
+        ):
+            self.close()
+        if self._worker is None:
+            self._worker, self._descendants_bytes = WorkerProcess(self._limits.threads), 0
+        return self._worker
+
+    def _census(self, worker: WorkerProcess) -> int:
+        if time.monotonic() - self._last_census > CENSUS_SECONDS or self._descendants_bytes:
+            self._descendants_bytes, self._last_census = worker.descendants_bytes(), time.monotonic()
+        return self._descendants_bytes
+
+    def _fault(
+        self, worker: WorkerProcess, meter: _Meter, runs: int, is_quiet: bool
+    ) -> tuple[Status, str] | None:
+        # While messages come, the worker lives, and its own readings are the ones in step with them.
+        resident = worker.resident_bytes() + self._census(worker) if is_quiet else 0
+        meter.observe(resident)
+        allowed = self._limits.seconds * runs
+        if resident > self._max_bytes:
+            return "memory", f"It used more than {self._max_bytes / 2**30:.3g} GB. --memory sets the limit."
+        if meter.seconds[True] > allowed or meter.seconds[False] > allowed + SETUP_SECONDS:
+            return "timeout", f"It took more than {self._limits.seconds:g} s. --timeout sets the limit."
+        if is_quiet and (cause := worker.cause_of_death()):
+            return "failed", cause
+        return None
+
+    def _with_memory(self, finished: Finished, peak: int) -> Finished:
+        if finished.outcome.status != "ok":
+            return finished
+        if key := finished.answer_key:
+            peak = self._answer_peaks[key] = max(peak, self._answer_peaks.get(key, 0))
+        return replace(finished, outcome=replace(finished.outcome, memory=peak))

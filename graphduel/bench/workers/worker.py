@@ -1,0 +1,121 @@
+"""The worker process: it takes jobs on its input and answers on its output, until the input closes."""
+
+import os
+import pickle
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from graphduel.bench.plugins.parcel import Unpacker
+from graphduel.bench.workers.execute import execute
+from graphduel.bench.workers.job import Finished, Job
+from graphduel.core.errors import Skip, UsageError
+from graphduel.reports.results import Outcome
+from graphduel.tasks.answers import BadAnswer
+
+KEPT_BYTES = 2**29
+MAX_MESSAGE, MAX_LOG = 500, 8000
+
+
+class Worker:
+    def __init__(self, scratch: Path) -> None:
+        # The algorithm gets other streams, so that nothing it reads or prints can touch the conversation.
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._unpacker = Unpacker(scratch)
+        self._cargo: dict[str, tuple[Any, int]] = {}
+        self._process = psutil.Process()
+
+    def serve(self) -> None:
+        while self._requests.peek(1):
+            job = pickle.load(self._requests)
+            try:
+                finished = self._run(job)
+            except BaseException as error:
+                finished = [Finished(_explain(error))] * len(job.seeds)
+            self._say("finished", finished)
+
+    def _run(self, job: Job) -> list[Finished]:
+        dataset, task_parcel, algorithm_parcel = map(self._fetch, job.cargo_keys)
+        with (
+            _restoring_state(),
+            self._unpacker.open(task_parcel) as task,
+            self._unpacker.open(algorithm_parcel) as algorithm,
+        ):
+            return execute(
+                job,
+                dataset,
+                task,
+                algorithm,
+                lambda on: self._say("timing", (on, self._process.memory_info().rss)),
+            )
+
+    def _fetch(self, key: str) -> Any:
+        if key not in self._cargo:
+            while sum(size for _, size in self._cargo.values()) > KEPT_BYTES:
+                del self._cargo[max(self._cargo, key=lambda kept: self._cargo[kept][1])]
+            self._say("fetch", key)
+            content = pickle.load(self._requests)
+            self._cargo[key] = pickle.loads(content), len(content)
+        return self._cargo[key][0]
+
+    def _say(self, subject: str, content: Any) -> None:
+        if os.getpid() != self._process.pid:
+            if subject == "finished":  # a forked child has run on past the algorithm's end
+                os._exit(0)
+            return
+        self._replies.write(pickle.dumps((subject, content), pickle.HIGHEST_PROTOCOL))
+        self._replies.flush()
+
+
+@contextmanager
+def _restoring_state() -> Iterator[None]:
+    """Undo the global switches that an algorithm may have thrown, so that they cannot change the next run."""
+    try:
+        with chdir(Path.cwd()), np.errstate(**np.geterr()), warnings.catch_warnings():
+            yield
+    finally:
+        if torch := sys.modules.get("torch"):
+            torch.set_default_dtype(torch.float32)
+            torch.set_grad_enabled(True)
+            torch.set_num_threads(int(os.environ["OMP_NUM_THREADS"]))
+
+
+def _explain(error: BaseException) -> Outcome:
+    message = " ".join(str(error).split())[:MAX_MESSAGE]
+    if isinstance(error, Skip):
+        return Outcome("skipped", message)
+    if isinstance(error, BadAnswer | UsageError):
+        return Outcome("failed", message)
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = str(Path(__file__).parents[1])
+    called = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith((ours, "<")) and Path(frame.filename).name != "sharing.py"
+    ]
+    # The innermost line of the file that was called, since a library's line would not help its author.
+    last = [frame for frame in frames if frame.filename == (called or frames)[0].filename][-1]
+    cause = (
+        f"It called exit({error.code!r})"
+        if isinstance(error, SystemExit)
+        else f"{type(error).__name__}: {message}"
+    )
+    log = "".join(traceback.format_exception(error))[-MAX_LOG:]
+    is_memory = isinstance(error, MemoryError) or "OutOfMemory" in cause or "can't allocate memory" in message
+    return Outcome(
+        "memory" if is_memory else "failed", f"{cause} ({Path(last.filename).name}:{last.lineno})", log
+    )
+
+
+if __name__ == "__main__":
+    Worker(Path(sys.argv[1])).serve()
+    os._exit(0)  # without waiting for threads that an algorithm left
