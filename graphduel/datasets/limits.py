@@ -10,11 +10,10 @@ class Limit:
     most: int
     unit: str
 
-    def check(self, count: float, owner: object) -> None:
+    def check(self, count: float, owner: object, *, so_far: bool = False) -> None:
         if count > self.most:
-            raise UsageError(
-                f"{owner} has too many {self.unit}: {round(count):,}. The limit is {self.most:,}."
-            )
+            amount = f"at least {round(count):,}" if so_far else f"{round(count):,}"
+            raise UsageError(f"{owner} has too many {self.unit}: {amount}. The limit is {self.most:,}.")
 
 
 NODES = Limit(20_000_000, "nodes")

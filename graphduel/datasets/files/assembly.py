@@ -11,7 +11,7 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets.cleaning import BOTH_WAYS, nonzero, simplify
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.files.classes import read_classes
-from graphduel.datasets.files.names import as_array, loosely, positions, sorting_order
+from graphduel.datasets.files.names import as_array, count_lookalikes, loosely, positions, sorting_order
 from graphduel.datasets.files.network import Network
 from graphduel.datasets.files.node_data import NodeData, feature_data, label_data
 from graphduel.datasets.files.options import means_none
@@ -38,7 +38,12 @@ def assemble(network: Network, labels: Any, features: Any) -> Dataset:
         raise UsageError(f"{network.origin} has no edges between two different nodes.")
     if network.is_matrix:
         cleaning.pop(BOTH_WAYS, None)
-    cleaning |= nonzero({"isolated nodes added from the labels or features": len(ids) - len(network.ids)})
+    cleaning |= nonzero(
+        {
+            "isolated nodes added from the labels or features": len(ids) - len(network.ids),
+            "names that differ only in letter case kept apart": count_lookalikes(ids),
+        }
+    )
     classes, class_names, matrix = None, tuple[str, ...](), None
     if labelled:
         class_of_row, class_names, taken_as_unknown = read_classes(labelled.origin, labelled.values)

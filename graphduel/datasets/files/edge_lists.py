@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphduel.core.errors import UsageError
@@ -13,7 +14,7 @@ from graphduel.datasets.files.names import encode
 from graphduel.datasets.files.network import Network, read_weights
 from graphduel.datasets.files.numbers import NUMBER, are_numbers
 from graphduel.datasets.files.options import ReadOptions
-from graphduel.datasets.files.table import Table, as_text, joined, quoted, word
+from graphduel.datasets.files.table import SPREADSHEET_ERRORS, Table, as_text, joined, mask, quoted, word
 from graphduel.datasets.files.table_files import read_table
 
 _END = "(node|vertex)?({})(node|vertex)?(id|name)?"
@@ -22,7 +23,6 @@ _TARGET = _END.format("target|tgt|dst|dest|destination|to|receiver|recipient|cit
 _WEIGHT = "(edge)?weights?"
 _COUNTED_END = "(node|vertex|id|nodeid|user|userid|person|gene|protein|item)[12ab]"
 _ROW_NUMBER = "|id|index|edge|edgeid|row|no|unnamed0"
-_NAME_THE_ENDS = "Name the ends of an edge with --source and --target."
 _ROWS_TO_JUDGE_BY = 1000
 
 
@@ -48,10 +48,12 @@ def table_network(table: Table, options: ReadOptions) -> Network:
     codes, ids = encode(*(table.columns[end] for end in ends))
     limits.NODES.check(len(ids), table.origin)
     pairs = codes.reshape(2, -1).T
-    if (nameless := pc.index(ids, "").as_py()) >= 0:
-        row, end = np.argwhere(pairs == nameless)[0]
+    nameless = mask(pc.is_in(ids, value_set=pa.array(["", *SPREADSHEET_ERRORS])))
+    if nameless.any():
+        row, end = np.argwhere(nameless[pairs])[0]
+        content = ids[pairs[row, end]].as_py() or "empty"
         raise UsageError(
-            f"{table.where(row)}: column {table.heading(ends[end])} is empty, but an edge needs two ends."
+            f"{table.where(row)}: column {table.heading(ends[end])} is {content}, but an edge needs two ends."
         )
     weights = None if weight is None else read_weights(table.columns[weight], table.where)
     return Network(table.origin, ids, pairs, weights)
@@ -80,7 +82,8 @@ def _starts_with_header(table: Table, options: ReadOptions) -> bool:
     if all(re.match(NUMBER, name) for name in names):
         return False
     ids = joined([below.columns[end] for end in ends])
-    if not names[0] or below.named(_WEIGHT):
+    has_row_names = not first[0] and len(first) > 2 and (are_numbers(below.columns[0]) or _is_square(below))
+    if has_row_names or set(below.named(_WEIGHT)) - set(ends):
         return True
     if (
         not any(re.match(NUMBER, name) for name in names)
@@ -116,17 +119,33 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     if len(unclaimed) == 2 and {*sources, *targets} <= {*unclaimed}:
         return unclaimed[0], unclaimed[1]
     if len(unclaimed) > 2 and not sources and not targets:
+        if _is_square(table):
+            raise UsageError(
+                f"{table.origin} looks like an adjacency matrix. Give it as a matrix (.mtx or .npz) "
+                f"or as a list of edges, whose ends --source and --target can name."
+            )
         if len(counted := table.named(_COUNTED_END)) == 2:
             return counted[0], counted[1]
         if table.names is None or _may_be_the_ends(table, *unclaimed[:2]):
             return unclaimed[0], unclaimed[1]
-    raise UsageError(f"{table.origin} has the columns {table.headings()}. {_NAME_THE_ENDS}")
+    raise UsageError(
+        f"{table.origin} has the columns {table.headings()}. "
+        "Name the ends of an edge with --source and --target."
+    )
+
+
+def _is_square(table: Table) -> bool:
+    """Whether it has a column for each row, and perhaps one for the rows' names."""
+    return (
+        len(table.columns) - len(table) in (0, 1)
+        and len(table) > 3
+        and are_numbers(joined(table.columns[1:]))
+    )
 
 
 def _may_be_the_ends(table: Table, first: int, second: int) -> bool:
-    """Whether two columns with unknown names share nodes, and are no row numbers or part of a matrix."""
-    is_square = len(table.columns) - len(table) in (0, 1) and len(table) > 3
-    if is_square or first in table.named(_ROW_NUMBER):
+    """Whether two columns with unknown names share nodes, and are no row numbers."""
+    if first in table.named(_ROW_NUMBER):
         return False
     return bool(
         pc.any(pc.is_in(as_text(table.columns[first]), value_set=as_text(table.columns[second]))).as_py()

@@ -57,7 +57,7 @@ def find_layout(text: str, origin: str, is_header: IsHeader) -> Layout:
     first = lines[title] if title and _has_gap_before(lines, title) else lines[0]
     commented = last_comment.cells(separator) if last_comment else []
     names = commented if len(commented) == width and is_header(commented) else None
-    return Layout(separator, width, names, first.number, first.offset)
+    return Layout(separator if width > 1 else ",", width, names, first.number, first.offset)
 
 
 def _sample(text: str) -> tuple[list[_Line], _Line | None]:
@@ -100,7 +100,7 @@ def _below_header(lines: list[_Line], separator: str, origin: str, is_header: Is
 
 def _likeliest_separator(lines: list[_Line]) -> str:
     body = [line.text for line in lines[1:] or lines]
-    if all(map(_SPACED_NUMBERS.fullmatch, body)) and any(re.search(r"\d +\d", text) for text in body):
+    if all(map(_SPACED_NUMBERS.fullmatch, body)) and any(re.search(r"\d +\d", text) for *_, text in lines):
         return " "
     agreement = {}
     for separator in _SEPARATORS[:-1]:

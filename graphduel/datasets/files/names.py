@@ -10,7 +10,7 @@ from graphduel.core.arrays import Array
 from graphduel.datasets.files.table import Column, as_text, joined, mask
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
-_WHOLE_NUMBER = r"^(|-?(0|[1-9]\d*)(\.0+)?|-?\d\.\d+[eE]\+\d\d|-?\de\+\d\d)$"
+_WHOLE_NUMBER = r"^(|-?(0|[1-9]\d*)(\.0+)?|-?\d(\.\d+)?[eE]\+\d\d)$"
 
 
 def encode(*columns: Column) -> tuple[Array, Column]:
@@ -73,6 +73,12 @@ def numbered(count: int, first: int = 0) -> Column:
 def loosely(name: str) -> str:
     """What is left of a name when slips of typing are ignored."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def count_lookalikes(names: Column) -> int:
+    """How many names repeat another but for letter case."""
+    lower = pc.utf8_lower(names)
+    return 0 if lower.equals(names) else len(names) - len(pc.unique(lower))
 
 
 def _small_integers(cells: Column) -> Array | None:

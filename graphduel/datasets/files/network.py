@@ -63,7 +63,9 @@ def matrix_network(origin: str, matrix: Any, options: ReadOptions, first_id: int
     def where(entry: int) -> str:
         return "{}, row {}, column {}".format(origin, *(pairs[entry] + first_id))
 
-    weights = None if options.ignores_weights else read_weights(column_of(entries.data[stored]), where)
+    values = entries.data[stored]
+    is_unweighted = options.ignores_weights or (values == 1).all()
+    weights = None if is_unweighted else read_weights(column_of(values), where)
     return Network(
         origin, numbered(matrix.shape[0], first_id), pairs, weights, lists_nodes=True, is_matrix=True
     )

@@ -13,7 +13,7 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.files.names import positions, tidy
 from graphduel.datasets.files.network import Network
-from graphduel.datasets.files.numbers import NUMBER
+from graphduel.datasets.files.numbers import NUMBER, are_numbers
 from graphduel.datasets.files.table import Column, Table, column_of, frame_table, quoted, word
 from graphduel.datasets.files.table_files import read_table
 
@@ -76,9 +76,19 @@ def _starts_with_header(table: Table, network: Network) -> bool:
         return False
     if not node:
         return True
-    if all(re.match(NUMBER, value.replace(",", ".")) for value in values):
-        return len(values) > 2 and values == [str(position) for position in range(len(values))]
-    return pc.index(pc.utf8_trim_whitespace(table.columns[1][1:]), values[0]).as_py() < 0
+    if not all(re.match(NUMBER, value.replace(",", ".")) for value in values):
+        return pc.index(pc.utf8_trim_whitespace(table.columns[1][1:]), values[0]).as_py() < 0
+    other_ids = table.columns[0][1:]
+    if re.match(NUMBER, node) or len(values) == 1:
+        return False
+    if are_numbers(other_ids) or values == [str(position) for position in range(len(values))]:
+        return True
+    if _known_ids(other_ids, network) == len(other_ids):
+        raise UsageError(
+            f"{table.where(0)}: cannot tell whether {quoted(node)} is a node or a column's name. "
+            "Begin the file with a header whose first name is 'node'."
+        )
+    return False
 
 
 def _known_ids(column: Column, network: Network) -> int:

@@ -34,7 +34,7 @@ def read_numbers(columns: Sequence[Column], where: Callable[[int, int], str], ad
     usable = np.abs(numbers) <= LARGEST
     if not usable.all():
         first = int(usable.argmin())
-        raise fault(first, "is not a number" if np.isnan(numbers[first]) else "is too large")
+        raise fault(first, "is too large" if np.isfinite(numbers[first]) else "is not a plain number")
     return np.ascontiguousarray(numbers.reshape(len(columns), n_rows).T)
 
 

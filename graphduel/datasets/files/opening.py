@@ -37,28 +37,30 @@ def reading(path: Path) -> Iterator[None]:
         raise UsageError(f"Cannot read {path}: {reason}") from error
 
 
-def read_bytes(path: Path, limit: limits.Limit = limits.BYTES) -> bytes:
-    with reading(path):
+def read_bytes(path: Path, size: limits.Limit = limits.BYTES, rows: limits.Limit | None = None) -> bytes:
+    """A large file is measured piece by piece, and read only if it is within the limits."""
+    unpack = _UNPACKERS.get(path.suffix.lower())
+    with reading(path), unpack(path) if unpack else path.open("rb") as stream:
         packed_size = path.stat().st_size
-        limit.check(packed_size, path)
-        if path.suffix.lower() not in _UNPACKERS:
-            return path.read_bytes()
-        with _UNPACKERS[path.suffix.lower()](path) as stream:
-            start: bytes = stream.read(limits.FREELY_UNPACKED)
-            size = len(start)
-            while chunk := stream.read(2**24):
-                size += len(chunk)
-                limits.check_unpacked(size, packed_size, path)
-                limit.check(size, path)
-            if size == len(start):
-                return start
-            stream.seek(0)
-            return stream.read()
+        size.check(packed_size, path)
+        start: bytes = stream.read(limits.FREELY_UNPACKED)
+        if len(start) < limits.FREELY_UNPACKED:
+            return start
+        n_bytes, n_lines = len(start), start.count(b"\n")
+        del start
+        while piece := stream.read(2**24):
+            n_bytes, n_lines = n_bytes + len(piece), n_lines + piece.count(b"\n")
+            limits.check_unpacked(n_bytes, packed_size, path)
+            size.check(n_bytes, path, so_far=True)
+            if rows:
+                rows.check(n_lines - 1, path, so_far=True)
+        stream.seek(0)
+        return stream.read()
 
 
-def read_text(path: Path, limit: limits.Limit = limits.BYTES) -> str:
+def read_text(path: Path, size: limits.Limit = limits.BYTES, rows: limits.Limit | None = None) -> str:
     try:
-        return read_bytes(path, limit).decode("utf-8-sig")
+        return read_bytes(path, size, rows).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UsageError(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,6 +15,8 @@ from graphduel.core.errors import UsageError
 
 Column: TypeAlias = Any
 """An Arrow array, chunked or not."""
+
+SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"]
 
 
 @dataclass(frozen=True)
@@ -110,8 +113,6 @@ def joined(columns: Sequence[Column]) -> Column:
 
 def column_of(values: Any) -> Column:
     """From a list, an array or a Series. Whatever is not a number becomes text, and NaN is missing."""
-    import pandas as pd
-
     series = (
         values if isinstance(values, pd.Series) else pd.Series(values, dtype=getattr(values, "dtype", object))
     )
@@ -119,7 +120,7 @@ def column_of(values: Any) -> Column:
         return pa.array(series, from_pandas=True)
     if series.dtype.kind == "S":
         series = series.str.decode("utf-8", errors="replace")
-    if not isinstance(series.dtype, pd.StringDtype):
+    if pd.api.types.infer_dtype(series) != "string":
         series = series.astype(object).map(str, na_action="ignore").astype("string")
     return pa.array(series, from_pandas=True).cast(pa.string())
 

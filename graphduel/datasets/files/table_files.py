@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
@@ -16,7 +17,7 @@ from graphduel.datasets import limits
 from graphduel.datasets.files.layout import COMMENT, MARKS, IsHeader, Layout, find_layout
 from graphduel.datasets.files.numbers import are_numbers
 from graphduel.datasets.files.opening import format_of, read_text, reading
-from graphduel.datasets.files.table import Table, frame_table, joined, mask, quoted
+from graphduel.datasets.files.table import SPREADSHEET_ERRORS, Table, frame_table, joined, mask, quoted
 
 _NO_TABLES = {
     ".xlsx",
@@ -32,7 +33,8 @@ _NO_TABLES = {
     ".gpickle",
     ".pt",
 }
-_NETWORKX_EDGE = r" \{(?:.*'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$"
+_NETWORKX_DICT = re.compile(r" \{(?:.*'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$", re.MULTILINE)
+_NETWORKX_LINE = re.compile(r"[^\s,;]+ \S+ \{('.*)?\}$", re.MULTILINE)
 
 
 def read_table(path: Path, is_header: IsHeader, row_limit: limits.Limit) -> Table:
@@ -40,23 +42,29 @@ def read_table(path: Path, is_header: IsHeader, row_limit: limits.Limit) -> Tabl
     if format_of(path) in _NO_TABLES:
         raise UsageError(f"Cannot read {path}: {format_of(path)} files are not supported. Save it as CSV.")
     with reading(path):
-        if format_of(path) in (".parquet", ".pq"):
-            return _read_parquet(path, row_limit)
-        text = read_text(path)
-        if "\0" in text:
-            raise UsageError(
-                f"{path} holds NUL characters, so it is not plain text. Save it as CSV in UTF-8."
-            )
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        n_lines = text.count("\n")
-        row_limit.check(n_lines - 1, path)
-        text = _without_networkx_attributes(text)
+        is_parquet = format_of(path) in (".parquet", ".pq")
+        return _read_parquet(path, row_limit) if is_parquet else _read_delimited(path, is_header, row_limit)
+
+
+def _read_delimited(path: Path, is_header: IsHeader, row_limit: limits.Limit) -> Table:
+    text = read_text(path, rows=row_limit)
+    if "\0" in text:
+        raise UsageError(f"{path} holds NUL characters, so it is not plain text. Save it as CSV in UTF-8.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    n_lines = text.count("\n")
+    row_limit.check(n_lines - 1, path)
+    # An empty last line, which only an open quote can swallow.
+    text += "\n\n"
+    if _NETWORKX_LINE.match(text):
+        text, names = _with_networkx_weights(text)
+        layout = Layout(" ", len(names), names, first_line=1, offset=0)
+    else:
         layout = find_layout(text, str(path), is_header)
-        limits.COLUMNS.check(layout.width, path)
-        limits.FEATURE_CELLS.check(n_lines * layout.width, path)
-        table = _parse(_regular_rows(text[layout.offset :], layout.separator), layout, str(path))
-        return _without_unused_columns(table.without(_holds_no_data(table)))
+    limits.COLUMNS.check(layout.width, path)
+    limits.FEATURE_CELLS.check(n_lines * layout.width, path)
+    table = _parse(_strict_csv(text, layout), layout, str(path))
+    return _without_unused_columns(table.without(_holds_no_data(table)))
 
 
 def _read_parquet(path: Path, row_limit: limits.Limit) -> Table:
@@ -68,33 +76,30 @@ def _read_parquet(path: Path, row_limit: limits.Limit) -> Table:
         limits.FEATURE_CELLS.check(about.num_rows * about.num_columns, path)
         limits.BYTES.check(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)), path)
         frame = file.read().to_pandas()
-    table = frame_table(str(path), frame)
-    if frame.index.name is None and frame.index.equals(frame.reset_index(drop=True).index):
-        return table
-    return frame_table(str(path), frame.reset_index(names=frame.index.name or "", allow_duplicates=True))
+    if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
+        frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
+    return frame_table(str(path), frame)
 
 
-def _without_networkx_attributes(text: str) -> str:
+def _with_networkx_weights(text: str) -> tuple[str, list[str]]:
     """`networkx.write_edgelist` ends each line with a dict. Only its weight is kept, as a third column."""
-    if not re.match(r"[^\n{,;\t]+ \{('.*)?\}$", text, re.MULTILINE):
-        return text
-    rows = re.sub(_NETWORKX_EDGE, lambda edge: f" {edge[1] or 1}", text, flags=re.MULTILINE)
-    return f"# source target weight\n{rows}"
+    if "'weight': " not in text:
+        return _NETWORKX_DICT.sub("", text), ["source", "target"]
+    return _NETWORKX_DICT.sub(lambda edge: f" {edge[1] or 1}", text), ["source", "target", "weight"]
 
 
-def _regular_rows(text: str, separator: str) -> bytes:
-    """The same lines in the strict CSV that Arrow reads, with comments emptied."""
-    if separator == " ":
+def _strict_csv(text: str, layout: Layout) -> bytes:
+    """The same lines as Arrow reads them: no spaces before quotes or in runs, and comments emptied."""
+    if any(text.find(mark, layout.offset) >= 0 for mark in MARKS):
+        text = re.sub(rf"(?m)\n[ \t]*{COMMENT}", "\n", text)
+    if layout.separator == " ":
         text = text.replace("\t", " ")
         while "  " in text:
             text = text.replace("  ", " ")
-        text = text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+        text = text.replace("\n ", "\n").replace(" \n", "\n").lstrip(" ")
     elif '"' in text and ' "' in text:
-        text = re.sub(rf'(?m)(?:^|(?<=[{separator}])) *("(?:[^"]|"")*+")', r"\1", text)
-    if any(mark in text for mark in MARKS):
-        text = re.sub(rf"(?m)\n *{COMMENT}", "\n", f"\n{text}")[1:]
-    # An empty last line, which only an open quote can swallow.
-    return f"{text}\n\n".encode()
+        text = re.sub(rf'(?m)(?:^|(?<=[{layout.separator}])) *("(?:[^"]|"")*+")', r"\1", text)
+    return text.encode()
 
 
 def _parse(data: bytes, layout: Layout, origin: str) -> Table:
@@ -103,7 +108,7 @@ def _parse(data: bytes, layout: Layout, origin: str) -> Table:
 
     def on_other_width(row: Any) -> str:
         if row.text.startswith(MARKS) or not row.text.strip(" \t,;|"):
-            skipped.append(row.number - 1)
+            skipped.append(row.number - layout.first_line)
             return "skip"
         faults.append(row)
         return "error"
@@ -112,7 +117,9 @@ def _parse(data: bytes, layout: Layout, origin: str) -> Table:
     try:
         parsed = csv.read_csv(
             pa.BufferReader(data),
-            csv.ReadOptions(column_names=keys, use_threads=False, block_size=2**24),
+            csv.ReadOptions(
+                column_names=keys, skip_rows=layout.first_line - 1, use_threads=False, block_size=2**24
+            ),
             csv.ParseOptions(
                 delimiter=layout.separator,
                 newlines_in_values=b'"' in data,
@@ -126,7 +133,7 @@ def _parse(data: bytes, layout: Layout, origin: str) -> Table:
             raise
         row = faults[0]
         raise UsageError(
-            f"{origin}, line {layout.first_line + row.number - 1}: expected {layout.width} cells, "
+            f"{origin}, line {row.number}: expected {layout.width} cells, "
             f"as in the rest of the table, but found {row.actual_columns} in {quoted(row.text)}."
         ) from None
     places = layout.first_line + np.delete(np.arange(len(parsed) + len(skipped), dtype=np.int32), skipped)
@@ -155,6 +162,7 @@ def _commented_out(table: Table, first: Any) -> Array:
     marked = _is_marked(first)
     if not marked.any() or len(table.columns) < 2 or _is_marked(table.columns[1]).any():
         return np.zeros(len(table), dtype=bool)
+    marked &= ~mask(pc.is_in(first, value_set=pa.array(SPREADSHEET_ERRORS)))
     others = first.filter(~marked & mask(pc.not_equal(first, "")))
     unmarked = pc.utf8_ltrim(first.filter(marked), "".join(MARKS))
     known = pc.is_in(unmarked, value_set=joined([others, table.columns[1].filter(~marked)]))

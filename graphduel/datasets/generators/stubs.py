@@ -3,6 +3,7 @@
 import numpy as np
 
 from graphduel.core.arrays import Array
+from graphduel.datasets.cleaning import pair_keys
 
 _REPAIR_ROUNDS = 30
 
@@ -16,7 +17,7 @@ def match_stubs(degrees: Array, pools: Array, kinds: Array, rng: np.random.Gener
     pairs = _random_pairs(degrees, pools, rng)
     pair_counts = np.bincount(pools[pairs[:, 0]], minlength=pools.max() + 1)
     first_pair = np.cumsum(pair_counts) - pair_counts
-    keys = _keys(pairs)
+    keys = pair_keys(pairs)
     is_valid = _is_first(keys) & (kinds[pairs[:, 0]] != kinds[pairs[:, 1]])
     original, added = np.sort(keys), keys[:0]
     for _ in range(_REPAIR_ROUNDS):
@@ -24,7 +25,7 @@ def match_stubs(degrees: Array, pools: Array, kinds: Array, rng: np.random.Gener
         pool = pools[pairs[broken, 0]]
         trading = np.column_stack([broken, first_pair[pool] + rng.integers(pair_counts[pool])])
         traded = np.stack([pairs[trading[:, 0]], rng.permuted(pairs[trading[:, 1]], axis=1)], axis=2)
-        keys = _keys(traded)
+        keys = pair_keys(traded)
         allowed = ~_contains(original, keys) & ~_contains(added, keys)
         allowed &= kinds[traded[..., 0]] != kinds[traded[..., 1]]
         accepted = np.flatnonzero(allowed.all(axis=1))
@@ -44,15 +45,12 @@ def _random_pairs(degrees: Array, pools: Array, rng: np.random.Generator) -> Arr
     return np.concatenate([rng.permutation(stubs)[len(stubs) % 2 :] for stubs in by_pool]).reshape(-1, 2)
 
 
-def _keys(pairs: Array) -> Array:
-    """One number for each undirected pair."""
-    first, second = pairs[..., 0], pairs[..., 1]
-    return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
-
-
 def _is_first(values: Array) -> Array:
-    mask = np.zeros(values.shape, dtype=bool)
-    mask.flat[np.unique(values, return_index=True)[1]] = True
+    """Whether no earlier value is the same. Only the few that repeat take the slow, stable sort."""
+    ascending = np.sort(values, axis=None)
+    repeated = np.flatnonzero(_contains(ascending[1:][np.diff(ascending) == 0], values))
+    mask = np.ones(values.shape, dtype=bool)
+    mask.flat[np.delete(repeated, np.unique(values.flat[repeated], return_index=True)[1])] = False
     return mask
 
 
