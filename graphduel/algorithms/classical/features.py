@@ -4,11 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from graphduel.algorithms.classical.propagation import powers, with_loops
+from graphduel.algorithms.kernels.pairs import row_dots
 from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array, Matrix, unit_rows
 from graphduel.datasets.graph import Graph
 
-CHUNK_CELLS = 2**18
+CHUNK_CELLS = 2**20
 
 
 def unit_features(features: Matrix, normalize: bool = True) -> Matrix:
@@ -43,18 +44,10 @@ def smooth(graph: Graph, points: Array, hops: int) -> Array:
 def cosines(rows: Matrix, pairs: Array) -> Array:
     """The cosine of the two rows of each pair, and zero where either is empty."""
     if isinstance(rows, np.ndarray):
-        dense, width = unit_rows(rows), rows.shape[1]
+        unit = unit_rows(rows)
+        return row_dots(unit, unit, pairs)
+    from sklearn.preprocessing import normalize
 
-        def dots(u: Array, v: Array) -> Array:
-            return np.einsum("ij,ij->i", dense[u], dense[v])
-    else:
-        from sklearn.preprocessing import normalize
-
-        unit, width = normalize(rows), rows.nnz // rows.shape[0]
-
-        def dots(u: Array, v: Array) -> Array:
-            return unit[u].multiply(unit[v]).sum(axis=1)
-
-    return np.concatenate(
-        [dots(*part.T) for part in np.array_split(pairs, len(pairs) * width // CHUNK_CELLS + 1)]
-    )
+    unit = sparse.csr_array(normalize(rows))
+    parts = np.array_split(pairs, len(pairs) * rows.nnz // rows.shape[0] // CHUNK_CELLS + 1)
+    return np.concatenate([unit[part[:, 0]].multiply(unit[part[:, 1]]).sum(axis=1) for part in parts])

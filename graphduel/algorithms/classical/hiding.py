@@ -7,6 +7,7 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.pairs import sample_non_edges
 
 
 def hidden_folds(
@@ -23,3 +24,10 @@ def hidden_folds(
         wanted -= len(hidden)
         if wanted < len(fold) / 2:
             return
+
+
+def some_non_edges(graph: Graph, count: int, rng: np.random.Generator) -> Array:
+    negatives = sample_non_edges(graph, count, rng)
+    if not len(negatives):
+        raise Skip("needs pairs that are not linked to learn from")
+    return negatives

@@ -6,15 +6,13 @@ import numpy as np
 
 from graphduel.algorithms.classical.communities import leiden_groups, seeded_network
 from graphduel.algorithms.classical.heuristics import Scorer
-from graphduel.algorithms.classical.hiding import hidden_folds
+from graphduel.algorithms.classical.hiding import hidden_folds, some_non_edges
 from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.kernels.pairs import heuristics
 from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array
-from graphduel.core.errors import Skip
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.pairs import sample_non_edges
 
 FOLDS = 10
 MAX_POSITIVES = 10_000
@@ -74,9 +72,7 @@ def training_examples(graph: Graph, seed: int) -> tuple[Array, Array, Array]:
     rng = np.random.default_rng(seed)
     tables, linked = [], []
     for rest, positives in hidden_folds(graph, rng, FOLDS, MAX_POSITIVES):
-        negatives = sample_non_edges(graph, len(positives), rng)
-        if not len(negatives):
-            raise Skip("needs pairs that are not linked to learn from")
+        negatives = some_non_edges(graph, len(positives), rng)
         communities = leiden_groups(seeded_network(rest, seed))
         tables.append(_describe(rest, communities, np.concatenate([positives, negatives])))
         linked.append(np.repeat([True, False], [len(positives), len(negatives)]))

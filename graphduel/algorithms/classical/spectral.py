@@ -1,7 +1,8 @@
 """Leading eigenvectors of the regularised, normalised adjacency matrix."""
 
 import numpy as np
-from scipy.sparse.linalg import eigsh
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from graphduel.algorithms.classical.propagation import normalised_adjacency
 from graphduel.algorithms.declare import embedding, partition
@@ -43,17 +44,28 @@ def spectral_embedding(graph: Graph, seed: int, *, dimensions: int = 32, regular
 
 @shared
 def spectral_vectors(graph: Graph, dimensions: int, seed: int, *, regulariser: float = 1.0) -> Array:
-    """n × dimensions: leading eigenvectors times the roots of their eigenvalues; zero past the positive ones."""
+    """n × dimensions: the `leading_vectors` of the regularised adjacency."""
     require(regulariser >= 0, "spectral:regulariser cannot be negative.")
-    n, rng = graph.n_nodes, np.random.default_rng(seed)
-    points = np.zeros((n, dimensions))
     if not graph.n_edges:
-        return points
-    operator = normalised_adjacency(graph, regulariser=regulariser)
-    values, vectors = eigsh(operator, min(dimensions, n - 1), which="LA", tol=NOISE / 100, rng=rng)
-    # An eigenvector's sign is arbitrary: turn each towards a seeded direction, the same on every processor.
-    signs = np.sign(np.random.default_rng(seed).random(n) @ vectors)
-    points[:, : len(values)] = (vectors * signs * np.sqrt(np.where(values > NOISE, values, 0)))[:, ::-1]
-    # Outside their own component the vectors are rounding noise, which unit rows would blow up.
-    points[np.abs(points) < NOISE] = 0
-    return points
+        return np.zeros((graph.n_nodes, dimensions))
+    return leading_vectors(normalised_adjacency(graph, regulariser=regulariser), dimensions, seed)
+
+
+def leading_vectors(
+    operator: sparse.csr_array | LinearOperator, count: int, seed: int, *, negative_too: bool = False
+) -> Array:
+    """Eigenvectors times the roots of their eigenvalues, largest first. Columns past the positive ones are zero.
+
+    With `negative_too`, an eigenvalue counts by its size.
+    """
+    n, rng = operator.shape[0], np.random.default_rng(seed)
+    direction = rng.random(n)
+    which = "LM" if negative_too else "LA"
+    values, vectors = eigsh(operator, min(count, n - 1), which=which, tol=NOISE / 100, rng=rng)
+    sizes = np.abs(values) if negative_too else values
+    sizes = np.where(sizes > NOISE * np.abs(values).max(), sizes, 0)
+    # Outside its own component a vector is rounding noise, which unit rows would blow up.
+    vectors[np.abs(vectors) < NOISE] = 0
+    # Its sign is arbitrary: each is turned towards a seeded direction, the same on every processor.
+    scaled = vectors * np.sign(direction @ vectors) * np.sqrt(sizes)
+    return np.pad(scaled[:, np.argsort(-sizes, kind="stable")], ((0, 0), (0, count - len(sizes))))

@@ -1,4 +1,4 @@
-"""What two nodes' neighbour lists have in common. Weights are ignored."""
+"""What the two nodes of a pair have in common. Edge weights are ignored."""
 
 import numpy as np
 from numba import njit
@@ -14,7 +14,9 @@ def heuristics(graph: Graph, pairs: Array) -> Array:
     """The five link heuristics of each pair: m × 5, in the order of the constants above."""
     degrees = np.maximum(graph.degrees, 2)
     rarity = np.column_stack([1 / np.log(degrees), 1 / degrees])
-    return _heuristics(graph.adjacency.indptr, graph.adjacency.indices, rarity, checked_pairs(graph, pairs))
+    return _heuristics(
+        graph.adjacency.indptr, graph.adjacency.indices, rarity, checked_pairs(pairs, graph.n_nodes)
+    )
 
 
 def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
@@ -22,17 +24,33 @@ def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
     counts = heuristics(graph, pairs)[:, COMMON_NEIGHBORS].astype(np.int64)
     starts = np.concatenate([[0], np.cumsum(counts)])
     common = _list_common(
-        graph.adjacency.indptr, graph.adjacency.indices, checked_pairs(graph, pairs), starts
+        graph.adjacency.indptr, graph.adjacency.indices, checked_pairs(pairs, graph.n_nodes), starts
     )
     return sparse.csr_array((np.ones(len(common), np.float32), common, starts), (len(pairs), graph.n_nodes))
 
 
-def checked_pairs(graph: Graph, pairs: Array) -> Array:
+def row_dots(left: Array, right: Array, pairs: Array) -> Array:
+    """For each pair (u, v), the dot product of `left[u]` and `right[v]`, with no copy of the rows."""
+    return _row_dots(left, right, checked_pairs(pairs, len(left)))
+
+
+def checked_pairs(pairs: Array, n_nodes: int) -> Array:
     """Numba does not check its indices."""
     ends = np.ascontiguousarray(pairs, dtype=np.int64).reshape(-1, 2)
-    if len(ends) and not 0 <= ends.min() <= ends.max() < graph.n_nodes:
-        raise IndexError(f"Pairs must be of nodes 0 to {graph.n_nodes - 1}.")
+    if len(ends) and not 0 <= ends.min() <= ends.max() < n_nodes:
+        raise IndexError(f"Pairs must be of nodes 0 to {n_nodes - 1}.")
     return ends
+
+
+@njit(cache=True, fastmath=True)
+def _row_dots(left: Array, right: Array, pairs: Array) -> Array:
+    dots = np.empty(len(pairs))
+    for row in range(len(pairs)):
+        u, v, dot = pairs[row, 0], pairs[row, 1], np.float32(0)
+        for j in range(left.shape[1]):
+            dot += left[u, j] * right[v, j]
+        dots[row] = dot
+    return dots
 
 
 @njit(cache=True)

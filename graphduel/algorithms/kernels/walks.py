@@ -15,7 +15,7 @@ def walks_between(graph: Graph, pairs: Array, length: int, tolerance: float) -> 
     first step they stop at nodes from which a random walk would take each edge with a chance below `tolerance`,
     so that a step costs at most 1 / tolerance.
     """
-    ends, degrees = np.sort(checked_pairs(graph, pairs), axis=1), graph.degrees
+    ends, degrees = np.sort(checked_pairs(pairs, graph.n_nodes), axis=1), graph.degrees
     ends = np.where(degrees[ends[:, :1]] <= degrees[ends[:, 1:]], ends, ends[:, ::-1])
     rows = graph.adjacency
     counts, chances = _walks(rows.indptr, rows.indices, ends, np.argsort(ends[:, 0]), length, tolerance)

@@ -1,0 +1,154 @@
+"""link-stack: every cheap sign of a link, weighed by a model that learns from edges hidden in folds."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graphduel.algorithms.classical.features import cosines, reduced_features, unit_features
+from graphduel.algorithms.classical.heuristics import Scorer
+from graphduel.algorithms.classical.hiding import hidden_folds, some_non_edges
+from graphduel.algorithms.classical.propagation import powers, with_loops
+from graphduel.algorithms.declare import link_scorer
+from graphduel.algorithms.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
+from graphduel.algorithms.kernels.walks import walks_between
+from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.settings import require
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.pairs import partners
+
+FOLDS = 10
+MAX_POSITIVES = 8000
+NEAREST = 20
+WALK_LENGTH, WALK_TOLERANCE, DAMPING = 6, 1e-3, 0.85
+FEATURE_HOPS = (1, 2, 8)
+NOISE_HOPS, NOISE_WIDTH = (4, 16), 64
+
+
+@link_scorer(
+    max_edges=2_000_000,
+    space={
+        "trees": (0, 200),
+        "near": (0.01, 2.0, "log"),
+        "c": (0.01, 10.0, "log"),
+        "dimensions": [64, 128, 256],
+    },
+)
+def link_stack(
+    graph: Graph,
+    seed: int,
+    features: Matrix | None = None,
+    *,
+    trees: int = 100,
+    near: float = 0.2,
+    c: float = 1.0,
+    dimensions: int = 256,
+) -> Scorer:
+    """A linear and a boosted model of the heuristics, longer walks, degrees and smoothed features."""
+    require(
+        trees >= 0 and near >= 0 and c > 0 and dimensions >= 1,
+        "link-stack needs trees and near of at least 0, c above 0 and at least 1 dimension.",
+    )
+    rng = np.random.default_rng(seed)
+    noise = rng.standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
+    words = (
+        None if features is None else (unit_features(features), reduced_features(features, dimensions, seed))
+    )
+
+    def describe(known: Graph, pairs: Array) -> Array:
+        ends = np.sort(pairs, axis=1)
+        alike = [] if words is None else _feature_signs(known, *words, ends)
+        return np.column_stack([*_graph_signs(known, noise, ends), *alike])
+
+    tables, linked, weights = [], [], []
+    for rest, positives in hidden_folds(graph, rng, FOLDS, MAX_POSITIVES):
+        kinds = [positives, *_negatives(graph, rest, positives, rng)]
+        counts = [len(pairs) for pairs in kinds]
+        tables.append(describe(rest, np.concatenate(kinds)))
+        linked.append(np.repeat([True, False, False, False], counts))
+        weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
+    model = _fit(np.concatenate(tables), np.concatenate(linked), np.concatenate(weights), trees, c, seed)
+    return lambda pairs: model(describe(graph.unweighted(), pairs))
+
+
+def _negatives(graph: Graph, rest: Graph, positives: Array, rng: np.random.Generator) -> list[Array]:
+    """Non-edges of three kinds: uniform, keeping an end of a positive, and from such an end to a node near it."""
+    ends = positives.ravel()
+    one_end = rng.permuted(positives, axis=1)[:, 0]
+    anywhere = np.column_stack([ends, partners(graph, ends, 1, rng)])
+    nearby = np.column_stack(
+        [one_end, rng.permuted(partners(graph, one_end, NEAREST, rng, rest), axis=1)[:, 0]]
+    )
+    return [
+        some_non_edges(graph, len(positives), rng),
+        *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby)),
+    ]
+
+
+def _graph_signs(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
+    shared = heuristics(graph, pairs)[:, :PREFERENTIAL_ATTACHMENT]
+    log_degrees = np.log1p(np.sort(graph.degrees[pairs], axis=1))
+    counts, chances = walks_between(graph, pairs, WALK_LENGTH, WALK_TOLERANCE)
+    smoothed = enumerate(powers(with_loops(graph), noise, max(NOISE_HOPS)), 1)
+    return [
+        np.log1p(shared),
+        shared[:, 0] > 0,
+        log_degrees,
+        log_degrees == 0,
+        log_degrees.prod(axis=1),
+        np.log1p(counts[:, 2]),
+        np.log(chances[:, 2] + 1e-4),
+        np.log((chances * DAMPING ** np.arange(WALK_LENGTH)).sum(axis=1) + 1e-5),
+        # Smoothed noise is alike where long walks from the two nodes end in the same places.
+        *(cosines(points, pairs) for hop, points in smoothed if hop in NOISE_HOPS),
+    ]
+
+
+def _feature_signs(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
+    """Cosines of the two nodes' features, of their surroundings', and of each node's with the other's."""
+    own = unit_rows(reduced)
+    signs = [cosines(exact, pairs), row_dots(own, own, pairs)]
+    for hop, points in enumerate(powers(with_loops(graph), reduced, max(FEATURE_HOPS)), 1):
+        if hop in FEATURE_HOPS:
+            around = unit_rows(points)
+            signs += [
+                row_dots(around, around, pairs),
+                row_dots(own, around, pairs) + row_dots(around, own, pairs),
+                # A node that resembles everyone needs a higher cosine to stand out.
+                (around @ around.mean(axis=0))[pairs].sum(axis=1),
+            ]
+    return signs
+
+
+def _fit(
+    table: Array, linked: Array, weights: Array, trees: int, c: float, seed: int
+) -> Callable[[Array], Array]:
+    """The logit of a logistic regression, plus that of boosted trees that see it as one more column."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler().fit(table)
+    regression = LogisticRegression(C=c, solver="newton-cholesky").fit(
+        scaler.transform(table), linked, weights
+    )
+
+    def linear(rows: Array) -> Array:
+        return regression.decision_function(scaler.transform(rows))
+
+    if not trees:
+        return linear
+    boosted = HistGradientBoostingClassifier(
+        max_iter=trees,
+        max_leaf_nodes=12,
+        min_samples_leaf=40,
+        l2_regularization=10,
+        max_bins=127,
+        early_stopping=False,
+        random_state=seed,
+    ).fit(np.column_stack([table, linear(table)]), linked, weights)
+
+    def both(rows: Array) -> Array:
+        logits = linear(rows)
+        return logits + boosted.decision_function(np.column_stack([rows, logits]))
+
+    return both
