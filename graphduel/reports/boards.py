@@ -5,7 +5,7 @@ from functools import cached_property
 
 from graphduel.reports import wording
 from graphduel.reports.cells import Cell, Inputs
-from graphduel.reports.duels import Contest, Duel, Entry, best, by_inputs, contest, duel, preference
+from graphduel.reports.duels import Duel, Entry, Gain, best, by_inputs, duel, preference
 from graphduel.reports.grouping import grouped
 from graphduel.reports.results import DatasetInfo, Results, TaskInfo
 from graphduel.reports.statistics import shared_ranks
@@ -55,14 +55,14 @@ class Ranking:
         return [*self.duels.values(), *([self.overall] if self.overall and self.overall.unequal else [])]
 
     @cached_property
-    def bought(self) -> dict[Inputs, Contest]:
+    def bought(self) -> dict[Inputs, Gain]:
         """For each group, its best against the best of the fullest group that was given less."""
         methods = by_inputs([entry for entry in self.entries if entry.family != "baseline"])
         gains = {}
         for inputs, group in methods.items():
             poorer = [other for other in methods if other != inputs and not other.beyond(inputs)]
             if poorer:
-                gains[inputs] = contest(group, methods[max(poorer)])
+                gains[inputs] = Gain.between(group, methods[max(poorer)])
         return gains
 
 

@@ -66,6 +66,17 @@ class Cell:
         return (self.ok or self.runs)[0].given
 
     @property
+    def also_given(self) -> str:
+        """What it received that does not decide its group."""
+        stand_in = (self.ok or self.runs)[0].outcome.stand_in
+        others = sorted(self.received - {"graph", "features", "labels"})
+        return ", ".join(
+            others
+            + [f"{stand_in} as features"] * bool(stand_in)
+            + ["no graph"] * ("graph" not in self.received)
+        )
+
+    @property
     def peeked(self) -> bool:
         return "truth" in self.received
 

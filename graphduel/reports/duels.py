@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import Self
 
 from graphduel.reports import wording
 from graphduel.reports.cells import Cell, Inputs
@@ -60,6 +61,12 @@ class Contest:
     gap: Difference
     """By how much the left is better."""
 
+    @classmethod
+    def between(cls, left: Sequence[Entry], right: Sequence[Entry]) -> Self:
+        """The best of each side."""
+        first, second, gap = best_against_best([one.merits for one in left], [one.merits for one in right])
+        return cls(left[first], right[second], gap)
+
     @property
     def metric(self) -> str:
         return self.left.metric
@@ -75,6 +82,16 @@ class Contest:
     @property
     def cells(self) -> list[Cell]:
         return [*self.left.cells, *self.right.cells]
+
+
+class Gain(Contest):
+    """The best method with an extra input, on the left, against the best without it."""
+
+    @property
+    def sentence(self) -> str:
+        extra = wording.listing(self.left.inputs.beyond(self.right.inputs)).capitalize()
+        amount = f"{wording.gain(self.gap)} {wording.metric_name(self.metric)}"
+        return f"{extra} bought {amount} ({self.left.algorithm} against {self.right.algorithm})."
 
 
 class Duel(Contest):
@@ -131,18 +148,12 @@ VERDICTS = {
 }
 
 
-def contest(left: Sequence[Entry], right: Sequence[Entry]) -> Contest:
-    first, second, gap = best_against_best([one.merits for one in left], [one.merits for one in right])
-    return Contest(left[first], right[second], gap)
-
-
 def duel(entries: Sequence[Entry]) -> Duel | None:
     """None unless both families take part."""
     families = grouped(entries, lambda entry: entry.family)
     if "classical" not in families or "neural" not in families:
         return None
-    best = contest(families["classical"], families["neural"])
-    return Duel(best.left, best.right, best.gap)
+    return Duel.between(families["classical"], families["neural"])
 
 
 def by_inputs(entries: Sequence[Entry]) -> dict[Inputs, list[Entry]]:

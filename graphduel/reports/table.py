@@ -30,7 +30,7 @@ COLUMNS = {
     "notes": str,
     "recorded": str,
 }
-_FORMULA_START = r"^(?=[\t\r]|\s*[=+\-@])"
+_FORMULA_START = r"^(?![+-]\d+(?:\.\d+)?\Z)(?=[\t\r]|\s*[=+\-@])"
 
 
 def results_frame(results: Results) -> pd.DataFrame:
@@ -39,14 +39,12 @@ def results_frame(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
 
 
-def results_csv(results: Results) -> str:
+def safe_csv(frame: pd.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers are left alone."""
-    frame = results_frame(results)
-    for column, kind in COLUMNS.items():
-        if kind is str:
-            frame[column] = frame[column].astype(object).str.replace(_FORMULA_START, "'", regex=True)
+    texts = frame.select_dtypes(exclude=["number", "bool"]).astype("string[python]")
+    safe = {name: column.str.replace(_FORMULA_START, "'", regex=True) for name, column in texts.items()}
     # With this line ending, a lone carriage return in a name is quoted too, and so cannot start a row.
-    return frame.to_csv(index=False, lineterminator="\r\n")
+    return frame.assign(**safe).to_csv(index=False, lineterminator="\r\n")
 
 
 def spell_settings(settings: dict[str, Any], separator: str = ",") -> str:

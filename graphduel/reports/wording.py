@@ -18,6 +18,11 @@ def metric_name(metric: str) -> str:
     return _METRICS.get(metric, metric)
 
 
+def purpose(metric: str) -> str:
+    """What a ranking metric stands for, where a task has several."""
+    return {"auc": "classifying", "mrr": "ranking"}.get(metric, "")
+
+
 def number(value: float, like: float = 0.0) -> str:
     """Three decimals, and fewer as the value, or the one that it stands beside, grows."""
     size = max(abs(value), abs(like))
@@ -61,6 +66,10 @@ def gain(gap: Estimate) -> str:
     return f"{signed(gap.mean)} {spread(gap)}".strip()
 
 
+def recorded(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return ""
@@ -86,6 +95,10 @@ def percent(share: float) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def tally(counts: dict[str, int]) -> str:
+    return "; ".join(f"{phrase}: {amount:,}" for phrase, amount in counts.items())
 
 
 def listing(names: Iterable[str], most: int = 4) -> str:

@@ -1,0 +1,1 @@
+"""Reasons to doubt a verdict, each computed from the run by one small rule."""

@@ -1,0 +1,109 @@
+"""Caveats about what methods were given."""
+
+from collections.abc import Iterator
+
+from graphduel.reports import wording
+from graphduel.reports.boards import Board
+from graphduel.reports.caveats.rule import Finding, Rerun, Weight, names, rule, scored
+from graphduel.reports.grouping import grouped
+from graphduel.reports.tuning import tunings
+
+SUGGESTED_TRIALS = 20
+
+
+@rule(
+    "Methods were given different inputs",
+    settle="Compare within a group. Where a group lacks one family, run every built-in method:",
+)
+def unequal_inputs(board: Board) -> Iterator[Finding]:
+    """A method that was given features or labels can win through those, whatever its family. Ranks are
+    kept within groups of equal inputs, and a gap between groups is what the extra input bought."""
+    if len(board.rows) < 2:
+        return
+    ranking, rerun = board.ranking, Rerun(every_method=True)
+    if not ranking or len(ranking.groups) < 2:
+        text = "; ".join(f"{names(cells)} had {inputs}" for inputs, cells in board.rows.items())
+        yield Finding(board, f"{text}.", Weight.RECORD, rerun=rerun)
+        return
+    leaders = {inputs: entry.cells[0] for inputs, entry in ranking.leaders.items()}
+    text = "; ".join(f"given {inputs}, {scored(cell, ranking.metric)}" for inputs, cell in leaders.items())
+    merits = [entry.merit for entry in ranking.leaders.values()]
+    weight = Weight.DECISIVE if ranking.main and ranking.main.unequal else Weight.QUALIFIES
+    yield Finding(
+        board, f"The best {text}.", weight, list(leaders.values()), max(merits) - min(merits), rerun
+    )
+
+
+@rule("Methods were scored on nodes they trained on", settle="Score every method on the other nodes only:")
+def scored_on_training(board: Board) -> Iterator[Finding]:
+    """A method that was handed a node's label gets that node right for free, and the others do not."""
+    share = board.fact("scored_on_training")
+    if share and (taught := [cell for cell in board.scored if cell.inputs.labels]):
+        text = f"{names(taught)} had the labels of {wording.percent(share)} of the scored nodes."
+        yield Finding(board, text, Weight.DECISIVE, taught, share, Rerun({"score_on": "others"}))
+
+
+@rule(
+    "Some rows peeked at the true labels",
+    settle="Read the ranked rows, or run every method that does not peek:",
+)
+def peeked(board: Board) -> Iterator[Finding]:
+    """These methods used the answers that they are scored against, as some published figures did. No
+    user can get such a score, so they are shown and never ranked."""
+    if oracles := [cell for cell in board.scored if cell.peeked]:
+        metric = next(iter(board.metrics), "")
+        text = f"{wording.listing(scored(cell, metric) for cell in oracles)} saw the true labels"
+        if board.ranking and (fair := board.ranking.leaders.get(oracles[0].inputs)):
+            text += f"; the best that did not is {scored(fair.cells[0], metric)}"
+        yield Finding(board, f"{text}.", Weight.QUALIFIES, oracles, rerun=Rerun(every_method=True))
+
+
+@rule(
+    "Tuning was unequal",
+    settle="Give the others a search space (space= in the decorator), then tune all with the same trials:",
+)
+def unequal_tuning(board: Board) -> Iterator[Finding]:
+    """A method that had more trials can win through those."""
+    trials = {tuning.cell: tuning.trials for tuning in tunings(board.scored)}
+    methods = [cell for cell in board.scored if cell.family != "baseline"]
+    effort = grouped(methods, lambda cell: trials.get(cell, 0))
+    if len(effort) > 1:
+        parts = [
+            f"{names(cells)} had {wording.count(count, 'trial') if count else 'none'}"
+            for count, cells in sorted(effort.items(), reverse=True)
+        ]
+        favoured = any(
+            trials.get(duel.ahead.cells[0], 0) > trials.get(duel.behind.cells[0], 0) for duel in board.duels
+        )
+        weight = Weight.DECISIVE if favoured else Weight.QUALIFIES
+        yield Finding(
+            board, f"{'; '.join(parts)}.", weight, effort[min(effort)], rerun=Rerun(tune=max(effort))
+        )
+
+
+@rule("Nothing was tuned", settle="Give each method the same number of trials:")
+def untuned(board: Board) -> Iterator[Finding]:
+    """Every method ran with one fixed choice of settings, which may suit a graph better or worse."""
+    tunable = any(cell.info.tunable for duel in board.duels for cell in duel.cells)
+    if tunable and not tunings(board.scored):
+        text = "The verdict rests on a method that has settings to search."
+        yield Finding(board, text, Weight.RECORD, rerun=Rerun(tune=SUGGESTED_TRIALS))
+
+
+@rule(
+    "Stand-ins took the place of features", settle="If your nodes have features, give them with --features."
+)
+def stand_ins(board: Board) -> Iterator[Finding]:
+    """These methods are built for node features. Without any they ran on something made from the graph,
+    and may show less than they can do."""
+    using = [cell for cell in board.scored if cell.ok[0].outcome.stand_in]
+    for stand_in, cells in grouped(using, lambda cell: cell.ok[0].outcome.stand_in).items():
+        yield Finding(board, f"{names(cells)} ran on {stand_in}.", Weight.RECORD, cells, rerun=None)
+
+
+@rule("Some times are shares of a batch", settle="For times that compare, run on the CPU:")
+def batched_times(board: Board) -> Iterator[Finding]:
+    """Seeds that trained at once each show an equal share of the time. One seed alone would take longer."""
+    batched = [cell for cell in board.scored if cell.batch > 1]
+    for size, cells in grouped(batched, lambda cell: cell.batch).items():
+        yield Finding(board, f"{names(cells)} trained {size} seeds at once.", Weight.QUALIFIES, cells)

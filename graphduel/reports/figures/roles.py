@@ -1,0 +1,141 @@
+"""What the roles of one answer are: where they lie, how they connect, and what sets them apart."""
+
+import numpy as np
+
+from graphduel.core.arrays import Array
+from graphduel.reports import wording
+from graphduel.reports.figures.portraits import Answer, scatter
+from graphduel.reports.figures.studio import Figure, Studio
+from graphduel.reports.figures.style import INK, MUTED, Axes, group_colour, heat, legend, wrapped
+
+PROFILE = "profile:"
+MAX_CLASSES = 8
+
+
+def role_map(studio: Studio, answer: Answer) -> Figure | None:
+    if not answer.projectable:
+        return None
+    roles, sizes = answer.arrays["assignment"], answer.arrays["role_sizes"]
+    # A role of a few nodes would be lost from a sample of the sample.
+    firsts = [np.flatnonzero(roles == role)[:5] for role in np.unique(roles)]
+    points = np.union1d(answer.points, np.concatenate(firsts))
+    names = [f"role {role} ({size:,})" for role, size in enumerate(sizes)]
+    panel = studio.panel(
+        _draw_map, studio.projection(answer.arrays["embedding"][points]), roles[points], names
+    )
+    caption = (
+        f"A t-SNE of {len(points)} nodes, with each role's size in the whole graph."
+        f" The largest of the {len(sizes)} roles holds {wording.percent(sizes.max() / sizes.sum())} of the nodes."
+    )
+    return Figure("roles", f"Roles by {answer.cell.algorithm} on {answer.board.dataset}", caption, [panel])
+
+
+def _draw_map(ax: Axes, places: Array, roles: Array, names: list[str]) -> None:
+    scatter(ax, places, roles)
+    legend(ax, names, [group_colour(role) for role in range(len(names))], "o" * len(names))
+
+
+def connectivity(studio: Studio, answer: Answer) -> Figure:
+    ends = answer.arrays["role_connectivity"]
+    panel = studio.panel(
+        _draw_shares, _shares(ends), [str(role) for role in range(len(ends))], "role at the other end"
+    )
+    caption = (
+        f"Where each role's edges lead. {wording.percent(np.trace(ends) / max(ends.sum(), 1))} of all edges stay"
+        " within a role: a dark diagonal suggests communities, not roles."
+    )
+    return Figure("connectivity", "How the roles connect", caption, [panel])
+
+
+def against_labels(studio: Studio, answer: Answer) -> Figure | None:
+    if (counts := answer.arrays.get("role_labels")) is None:
+        return None
+    classes = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:MAX_CLASSES])
+    known = answer.board.data.class_names
+    names = [known[label] if known else str(label) for label in classes]
+    panel = studio.panel(_draw_shares, _shares(counts)[:, classes], names, "class")
+    caption = (
+        "The classes in each role, which the method never saw. A row with one dark cell is a role that matches a class;"
+        f" {wording.percent(counts.max(axis=1).sum() / max(counts.sum(), 1))} of the nodes are in their role's commonest."
+    )
+    return Figure("role-labels", "Roles against labels", caption, [panel])
+
+
+def _shares(counts: Array) -> Array:
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def _draw_shares(ax: Axes, shares: Array, columns: list[str], label: str) -> None:
+    heat(ax, shares, np.array([[f"{share:.0%}" for share in row] for row in shares]))
+    slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if max(map(len, columns)) > 4 else {}
+    ax.set_xticks(np.arange(len(columns)) + 0.5, [wrapped(name) for name in columns], color=INK, **slanted)
+    ax.set_yticks(
+        np.arange(len(shares)) + 0.5, [f"role {role}" for role in range(len(shares))], color=INK, rotation=0
+    )
+    ax.set_xlabel(label)
+
+
+def profiles(studio: Studio, answer: Answer) -> Figure | None:
+    measures = {
+        name.removeprefix(PROFILE): row for name, row in answer.arrays.items() if name.startswith(PROFILE)
+    }
+    if len(measures) < 3:
+        return None
+    roles, names = answer.arrays["assignment"], list(measures)
+    standing = np.array([percentiles(row) for row in measures.values()])
+    present = np.unique(roles).tolist()
+    means = np.array([standing[:, roles == role].mean(axis=1) for role in present])
+    telling = int(np.ptp(means, axis=0).argmax())
+    panels = [
+        studio.panel(_draw_radar, means, present, names),
+        studio.panel(_draw_violins, standing, roles, names),
+    ]
+    caption = (
+        "Each measure as a percentile among the nodes: the roles' means on the radar, and their spread in the violins."
+        f" The roles differ most in {names[telling]}, which is highest in role {present[means[:, telling].argmax()]}."
+    )
+    return Figure(
+        "profiles",
+        "What sets the roles apart",
+        caption,
+        panels,
+        [(f"role {role}", group_colour(role)) for role in present],
+    )
+
+
+def percentiles(values: Array) -> Array:
+    """From 0 to 100; equal values share their middle."""
+    ordered = np.sort(values)
+    return (
+        50
+        * (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right"))
+        / len(values)
+    )
+
+
+def _draw_radar(ax: Axes, means: Array, roles: list[int], names: list[str]) -> None:
+    page = ax.figure
+    ax.remove()
+    radar = page.add_subplot(polar=True, theta_offset=np.pi / 2, theta_direction=-1)
+    angles = np.linspace(0, 2 * np.pi, len(names) + 1)
+    for role, row in zip(roles, means, strict=True):
+        radar.plot(angles, np.append(row, row[0]), color=group_colour(role), linewidth=1.5)
+        radar.fill(angles[:-1], row, color=group_colour(role), alpha=0.08)
+    radar.set_xticks(angles[:-1], [wrapped(name, 11) for name in names], color=INK)
+    radar.set_yticks([0, 50, 100], ["", "50", ""], color=MUTED)
+    radar.tick_params(axis="x", pad=9)
+
+
+def _draw_violins(ax: Axes, standing: Array, roles: Array, names: list[str]) -> None:
+    import seaborn as sns
+
+    palette = {role: group_colour(role) for role in np.unique(roles)}
+    # A role whose nodes are all alike has no density, and would not show.
+    blur = np.random.default_rng(0).normal(0, 0.8, standing.size)
+    sns.violinplot(
+        x=np.repeat(np.arange(len(names)), len(roles)), y=standing.ravel() + blur, hue=np.tile(roles, len(names)),
+        palette=palette, saturation=1, density_norm="width", cut=0, inner=None, linewidth=0, gridsize=40, legend=False, ax=ax,
+    )  # fmt: skip
+    ax.set_xticks(range(len(names)), [wrapped(name, 10) for name in names], color=INK)
+    ax.set(ylabel="percentile", ylim=(-3, 103))
+    ax.grid(False, axis="x")

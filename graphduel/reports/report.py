@@ -1,0 +1,87 @@
+"""Everything that the page, the Markdown and the notebook say, worked out once from the results."""
+
+from functools import cached_property
+
+from graphduel.reports import wording
+from graphduel.reports.boards import Board, boards_of
+from graphduel.reports.caveats.review import Caveat, marks, review
+from graphduel.reports.caveats.rule import Weight
+from graphduel.reports.cells import Cell
+from graphduel.reports.duels import Duel
+from graphduel.reports.grouping import grouped
+from graphduel.reports.headlines import Headline, overall
+from graphduel.reports.pools import sections_of
+from graphduel.reports.published import reproductions
+from graphduel.reports.results import Results
+
+
+class Report:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.sections = sections_of(boards_of(results))
+        self.boards = [board for section in self.sections for board in section.boards]
+        self.cells = [cell for board in self.boards for cell in board.cells]
+        self.caveats = review(self.sections, results.provenance)
+        self.marks = marks(self.caveats)
+        self.reproductions = reproductions(self.boards, results)
+
+    @cached_property
+    def headlines(self) -> list[Headline]:
+        """The first screen's: one for each task, metric and kind of graph."""
+        return [pool.headlines[0] for section in self.sections for pool in section.pools if pool.headlines]
+
+    @property
+    def title(self) -> tuple[str, str]:
+        """The answer in a line, and a line to go under it."""
+        if self.headlines:
+            return overall(self.headlines)
+        if any(board.scored for board in self.boards):
+            return (
+                "Scores, but no duel.",
+                "A verdict needs a classical and a neural method ranked on one board.",
+            )
+        if not self.boards:
+            return "No run has finished.", ""
+        statuses = grouped(self.cells, lambda cell: cell.unranked)
+        tally = wording.listing(f"{len(cells):,} {status}" for status, cells in statuses.items())
+        return "No run gave a score.", f"Of {wording.count(len(self.cells), 'row')}: {tally}."
+
+    @property
+    def extent(self) -> list[str]:
+        """How much was run."""
+        sizes = {
+            "task": len({section.name for section in self.sections}),
+            "graph": len({board.dataset for board in self.boards}),
+            "method": len(self.methods),
+            "seed": self.results.provenance.seeds,
+        }
+        return [wording.count(size, noun) for noun, size in sizes.items()]
+
+    @property
+    def interruption(self) -> str:
+        left = self.results.unfinished
+        done = f"{left:,} of {wording.count(left + len(self.results.runs), 'run')}"
+        return (
+            f"The run was interrupted with {done} to go. The same command finishes the work." if left else ""
+        )
+
+    @cached_property
+    def methods(self) -> list[Cell]:
+        """A row for each method, whatever its settings, by name."""
+        return [cells[0] for _, cells in sorted(grouped(self.cells, lambda cell: cell.info.name).items())]
+
+    @cached_property
+    def datasets(self) -> list[Board]:
+        """A board for each dataset."""
+        return [boards[0] for boards in grouped(self.boards, lambda board: board.dataset).values()]
+
+    def doubts(self, each: dict[Board, Duel]) -> list[Caveat]:
+        """The caveats that can change these verdicts: marked on their rows or boards, or on a lost rival."""
+        targets = [
+            target
+            for board, duel in each.items()
+            for target in (board, *duel.cells, *(cell for cell in board.cells if cell.lost))
+        ]
+        weighed = (pair for target in targets for pair in self.marks.get(target, {}).items())
+        decisive = {caveat for caveat, weight in weighed if weight == Weight.DECISIVE}
+        return sorted(decisive, key=lambda caveat: caveat.number)
