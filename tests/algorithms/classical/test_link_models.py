@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from graphduel.algorithms.classical.hiding import hidden_folds
+from graphduel.algorithms.classical.link_learners import (
+    decision_tree,
+    knn,
+    logistic_regression,
+    random_forest,
+)
+from graphduel.algorithms.classical.link_stack import link_stack
+from graphduel.core.errors import Skip
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.metrics import auc
+from graphduel.tasks.pairs import is_edge
+from graphduel.tasks.splits.edges import split_edges
+
+MODELS = [decision_tree, random_forest, knn, logistic_regression, link_stack]
+
+
+def held_out_auc(model, graph, *inputs):
+    split = split_edges(graph, 0.2, 0, np.random.default_rng(0))
+    score = model(split.train, 0, *inputs)
+    return auc(score(split.test.positives), score(split.test.negatives))
+
+
+@pytest.mark.parametrize(("limit", "expected"), [(1000, 78), (20, 20), (3, 3)])
+def test_each_positive_is_absent_from_the_graph_that_describes_it(load, limit, expected):
+    graph = load("karate").graph
+    folds = list(hidden_folds(graph, np.random.default_rng(0), 10, limit))
+    for rest, hidden in folds:
+        assert is_edge(graph, hidden).all() and not is_edge(rest, hidden).any()
+        assert rest.n_edges + len(hidden) == 78
+    assert len(np.unique(np.concatenate([hidden for _, hidden in folds]), axis=0)) == expected
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_finds_held_out_edges(load, model):
+    assert held_out_auc(model, load("lfr:n=300,mu=0.1,degree=10").graph) > 0.85
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_score_depends_on_the_pair_alone(load, model):
+    score, pairs = model(load("karate").graph, 0), np.column_stack(np.triu_indices(34, 1))
+    np.testing.assert_allclose(score(pairs[::5, ::-1]), score(pairs)[::5], atol=1e-9)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("edges", [[(0, 1)], [(0, 1), (1, 2), (0, 2)]])
+def test_a_graph_with_nothing_to_learn_from_is_skipped(model, edges):
+    with pytest.raises(Skip, match="to learn from"):
+        model(Graph.from_edges(edges, 3), 0)
+
+
+def test_link_stack_uses_features_where_the_graph_is_too_sparse(load):
+    blocks = load("csbm:n=600,k=8,r=0,degree=2,signal=6")
+    assert (
+        held_out_auc(link_stack, blocks.graph)
+        < 0.7
+        < 0.85
+        < held_out_auc(link_stack, blocks.graph, blocks.features)
+    )
+
+
+def test_the_forest_on_cora(mirror, load):
+    assert held_out_auc(random_forest, load("cora").graph) > 0.83
