@@ -11,6 +11,9 @@ from graphduel.datasets.graph import Graph
 
 
 class Decoder(nn.Module):
+    anchored_share = 0.5
+    """The share of training negatives that keep an end of a positive, so that degrees alone cannot tell."""
+
     def __init__(self, width: int, batch: Batch) -> None:
         super().__init__()
         self.batch = batch
@@ -23,6 +26,8 @@ class Decoder(nn.Module):
 
 class Dot(Decoder):
     """`zᵤ · zᵥ`."""
+
+    anchored_share = 0.0
 
     def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
         vectors = z.squeeze(0)
@@ -47,7 +52,7 @@ class Perceptron(Decoder):
 
 
 class CommonNeighbours(Decoder):
-    """One hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the pair's common neighbours."""
+    """`zᵤ · zᵥ`, plus one hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the common neighbours."""
 
     def __init__(self, width: int, batch: Batch) -> None:
         super().__init__(width, batch)
@@ -58,8 +63,10 @@ class CommonNeighbours(Decoder):
     def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
         first, second = (z.squeeze(0).index_select(0, end) for end in self.batch.tensor(pairs.T))
         common = SparseMatrix.of(common_neighbour_matrix(graph, pairs), self.batch)
-        hidden = (common @ (z @ self.between + self.node_bias)).baddbmm((first * second)[None], self.ends)
-        return (hidden + self.hidden_bias).relu_().squeeze(0) @ self.output.flatten() + self.bias
+        product = first * second
+        hidden = (common @ (z @ self.between + self.node_bias)).baddbmm(product[None], self.ends)
+        correction = (hidden + self.hidden_bias).relu_().squeeze(0) @ self.output.flatten()
+        return product.sum(1) + correction + self.bias
 
 
 DECODERS = {"dot": Dot, "mlp": Perceptron, "ncn": CommonNeighbours}

@@ -121,4 +121,6 @@ class LinkModel(nn.Module):
 
     def _negatives(self, positives: Array) -> Array:
         pairs = self.rng.integers(self.graph.n_nodes, size=positives.shape)
+        anchored = int(len(pairs) * self.decoder.anchored_share)
+        pairs[:anchored, 0] = positives[:anchored, 0]
         return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_edge(self.graph, pairs), axis=0)

@@ -40,11 +40,10 @@ class Pattern:
 
     def multiply(self, values: Tensor, dense: Tensor) -> Tensor:
         # A weighted bag of rows is a CSR product, and on wide rows its kernel beats torch.sparse's.
-        product = functional.embedding_bag(
-            self.columns,
+        product, *_ = torch.embedding_bag(
             _stacked(dense),
+            self.columns,
             self.offsets,
-            mode="sum",
             per_sample_weights=values.detach().reshape(-1),
             include_last_offset=True,
         )
@@ -70,6 +69,10 @@ class SparseMatrix:
     def with_values(self, values: Tensor) -> SparseMatrix:
         return SparseMatrix(self.pattern, values)
 
+    def multiply(self, dense: Tensor) -> Tensor:
+        """The product alone, with no gradient."""
+        return self.pattern.multiply(self.values, dense)
+
     def multiply_transposed(self, dense: Tensor) -> Tensor:
         pattern, values = (self.pattern, self.values) if self.symmetric else self._transposed
         return pattern.multiply(values, dense)
@@ -89,7 +92,7 @@ class _Product(torch.autograd.Function):
         context.matrix = matrix
         if values.requires_grad:
             context.save_for_backward(dense)
-        return matrix.pattern.multiply(values, dense)
+        return matrix.multiply(dense)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, None]:

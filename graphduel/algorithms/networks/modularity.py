@@ -1,6 +1,7 @@
 """DMoN's loss, and the network that it was published with."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -22,21 +23,32 @@ class ModularityLoss:
     `B = A − ddᵀ / 2m` is never formed: its two terms are `tr(CᵀAC)` and `‖Cᵀd‖² / 2m`.
     """
 
-    def __init__(self, graph: Graph, collapse: float, batch: Batch) -> None:
+    def __init__(self, graph: Graph, k: int, collapse: float, batch: Batch) -> None:
         shares = graph.adjacency / (graph.adjacency.sum() or 1)
         self.adjacency = SparseMatrix.of(shares, batch, symmetric=True)
         self.degrees = batch.tensor(shares.sum(axis=1))
+        self.size_weight = collapse * math.sqrt(k) / graph.n_nodes
         self.collapse = collapse
 
     def __call__(self, assignments: Tensor) -> Tensor:
-        _, k, nodes = assignments.shape
-        with torch.no_grad():
-            volumes = (assignments * self.degrees).sum(2, keepdim=True)
-            pull = (self.adjacency @ assignments.mT).mT.contiguous().addcmul_(volumes, self.degrees, value=-1)
-        # B is symmetric, so the gradient is twice that with BC held still, and needs no second product.
-        modularity = (assignments * pull).sum((1, 2))
-        imbalance = torch.linalg.vector_norm(assignments.sum(2), dim=1) * (math.sqrt(k) / nodes) - 1
-        return self.collapse * imbalance - 2 * modularity + modularity.detach()
+        return _Modularity.apply(assignments, self)
+
+
+class _Modularity(torch.autograd.Function):
+    """B is symmetric, so `BC` is both a factor of the loss and half of its gradient."""
+
+    @staticmethod
+    def forward(context: Any, assignments: Tensor, loss: ModularityLoss) -> Tensor:
+        volumes, sizes = (assignments * loss.degrees).sum(2, keepdim=True), assignments.sum(2, keepdim=True)
+        pull = loss.adjacency.multiply(assignments.mT).mT.contiguous()
+        pull.addcmul_(volumes, loss.degrees, value=-1)
+        length = torch.linalg.vector_norm(sizes, dim=1, keepdim=True)
+        context.gradient = torch.add(sizes / length * loss.size_weight, pull, alpha=-2)
+        return length.flatten() * loss.size_weight - loss.collapse - pull.mul_(assignments).sum((1, 2))
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None]:
+        return context.gradient * slopes.view(-1, 1, 1), None
 
 
 def pool(
@@ -46,7 +58,7 @@ def pool(
     batch = Batch([seed], device)
     neighbours = aggregator("gcn", graph.adjacency, batch)
     network = Encoder(features, "gcn", k, settings, batch)
-    loss = ModularityLoss(graph, 1.0, batch)
+    loss = ModularityLoss(graph, k, 1.0, batch)
 
     def objective() -> tuple[Tensor, Tensor]:
         scores = network(neighbours)
@@ -55,7 +67,9 @@ def pool(
     def score(_: Tensor) -> Tensor:
         return -loss(infer(network, neighbours).mT.contiguous().softmax(1))
 
-    train(network, objective, batch, settings, Stopping(score=score, every=10, tolerance=1e-3), record)
+    # Training begins at a saddle, where every node is equally in all groups and the loss hardly moves.
+    stopping = Stopping(score=score, every=10, tolerance=1e-3, start=150)
+    train(network, objective, batch, settings, stopping, record)
     scores = infer(network, neighbours)[0].cpu().numpy()
     record.embedding(scores)
     return scores.argmax(axis=1)

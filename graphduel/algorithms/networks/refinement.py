@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.networks.classification import Targets
 from graphduel.algorithms.networks.modularity import ModularityLoss
 from graphduel.algorithms.networks.training import Stopping, infer, train
-from graphduel.algorithms.neural.settings import Training
+from graphduel.algorithms.neural.settings import Classifying, Grouping
 from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
@@ -48,8 +48,24 @@ class Refiner(nn.Module):
         return total
 
 
-def unit_columns(z: Tensor) -> Tensor:
-    return z * (z * z).sum(1, keepdim=True).clamp(min=1e-24).rsqrt()
+class _UnitColumns(torch.autograd.Function):
+    """`functional.normalize` along the second axis, in half the passes."""
+
+    @staticmethod
+    def forward(context: Any, z: Tensor) -> Tensor:
+        scale = (z * z).sum(1, keepdim=True).clamp_(min=1e-24).rsqrt_()
+        unit = z * scale
+        context.save_for_backward(unit, scale)
+        return unit
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> Tensor:
+        unit, scale = context.saved_tensors
+        along = (gradient * unit).sum(1, keepdim=True)
+        return torch.addcmul(gradient, unit, along, value=-1).mul_(scale)
+
+
+unit_columns = _UnitColumns.apply
 
 
 def refine_groups(
@@ -60,13 +76,13 @@ def refine_groups(
     seeds: Sequence[int],
     device: str,
     record: Record,
-    settings: Training,
+    settings: Grouping,
 ) -> list[Array]:
     """Train on DMoN's loss until it levels off or, given `truth`, keep the epoch that agrees best with it."""
     batch = Batch(seeds, device)
     network = Refiner(graph, k, starts, settings.layers, batch)
-    # The authors' code weighs the collapse term by √(k/n), which is √n times the paper's weight.
-    loss = ModularityLoss(graph, math.sqrt(graph.n_nodes), batch)
+    collapse = math.sqrt(graph.n_nodes) if settings.collapse == "code" else 1.0
+    loss = ModularityLoss(graph, k, collapse, batch)
 
     def objective() -> tuple[Tensor, Tensor]:
         z = unit_columns(network())
@@ -90,11 +106,10 @@ def refine_classes(
     starts: Array | None,
     labels: Array,
     validation: Array | None,
-    keep: Literal["best", "last"],
     seeds: Sequence[int],
     device: str,
     record: Record,
-    settings: Training,
+    settings: Classifying,
 ) -> Array:
     """Train on cross-entropy until the validation accuracy stops rising. Gives (seeds, nodes, k)."""
     batch = Batch(seeds, device)
@@ -106,7 +121,7 @@ def refine_classes(
         z = network()
         return known.cross_entropy(unit_columns(known.pick(z))), z
 
-    stopping = Stopping(score=lambda z: watched.accuracy(watched.pick(z)), keep=keep)
+    stopping = Stopping(score=lambda z: watched.accuracy(watched.pick(z)), keep=settings.keep)
     train(network, objective, batch, settings, stopping, record, replay=True)
     return _embeddings(network, record)
 

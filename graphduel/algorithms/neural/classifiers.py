@@ -11,7 +11,7 @@ from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
-DEFAULTS = Encoding(weight_decay=5e-4)
+DEFAULTS = Encoding(lr=0.02, weight_decay=1e-4, dropout=0.7)
 SPACE = {
     "lr": (1e-3, 5e-2, "log"),
     "weight_decay": (1e-6, 1e-2, "log"),
@@ -68,7 +68,7 @@ gat = _declare(
     "Each layer learns how much attention a node pays to each neighbour.",
     "gat",
     features_or_identities,
-    Attending(weight_decay=5e-4),
+    Attending(lr=0.02, weight_decay=1e-4),
 )
 gcn_graphlets = _declare("gcn-graphlets", "A GCN that also reads graphlet counts.", "gcn", with_graphlets)
 sage_graphlets = _declare(

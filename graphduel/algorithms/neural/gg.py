@@ -1,17 +1,21 @@
 """GNN and GG: one network, started from noise or from GEE, and trained on modularity or on labels."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 import numpy as np
 
 from graphduel.algorithms.classical.gee import cluster, encode
+from graphduel.algorithms.classical.gee_hops import hop_scores
 from graphduel.algorithms.classical.lda import predict_lda
 from graphduel.algorithms.classical.propagation import known_labels
 from graphduel.algorithms.classical.spectral import spectral_vectors
 from graphduel.algorithms.declare import classifier, partition
 from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.settings import Training, with_settings
+from graphduel.algorithms.neural.settings import (
+    Classifying,
+    Grouping,
+    WarmClassifying,
+    WarmGrouping,
+    with_settings,
+)
 from graphduel.algorithms.record import Record
 from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array, standardise, unit_rows
@@ -20,32 +24,6 @@ from graphduel.datasets.graph import Graph
 SPACE = {"lr": (1e-3, 1e-1, "log"), "layers": (1, 4)}
 OPTIONS = {"family": "neural", "weighted": True, "source": sources.GG}
 CLASSIFIER_SPACE = SPACE | {"weight_decay": (1e-6, 1e-2, "log"), "keep": ["last", "best"]}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Grouping(Training):
-    epochs: int = 10_000
-    patience: int = 200
-
-
-@dataclass(frozen=True, kw_only=True)
-class WarmGrouping(Grouping):
-    start: Literal["gee", "spectral"] = "gee"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Classifying(Training):
-    epochs: int = 10_000
-    patience: int = 100
-    lr: float = 0.001
-    weight_decay: float = 5e-4
-    keep: Literal["last", "best"] = "last"
-    """Which epoch answers. The paper's tables score the last, and its text says the best."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class WarmClassifying(Classifying):
-    start: Literal["gee", "spectral", "hops"] = "gee"
 
 
 @partition(name="gnn", space=SPACE, **OPTIONS)
@@ -188,9 +166,7 @@ def _refined(
         starts = np.stack(
             [_start(settings.start, graph, own, k, seed) for own, seed in zip(labels, seeds, strict=True)]
         )
-    return refine_classes(
-        graph, k, starts, labels, validation, settings.keep, seeds, device, record, settings
-    )
+    return refine_classes(graph, k, starts, labels, validation, seeds, device, record, settings)
 
 
 def _start(kind: str, graph: Graph, labels: Array | None, k: int, seed: int) -> Array:
@@ -198,4 +174,6 @@ def _start(kind: str, graph: Graph, labels: Array | None, k: int, seed: int) -> 
         return unit_rows(spectral_vectors(graph, k, seed))
     if labels is None:
         return cluster(graph, k, seed)[1]
+    if kind == "hops":
+        return unit_rows(hop_scores(graph, labels, k, seed))
     return encode(graph, labels, k)

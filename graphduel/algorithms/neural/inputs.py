@@ -10,6 +10,7 @@ from graphduel.core.arrays import Array, Matrix, standardise
 from graphduel.datasets.graph import Graph
 
 BINS_PER_DOUBLING = 2
+FEW_FEATURES = 128
 
 
 def identities(graph: Graph) -> sparse.csr_array:
@@ -25,6 +26,14 @@ def features_or_identities(graph: Graph, features: Matrix | None, record: Record
         return features
     record.stand_in("one-hot ids and degrees")
     return identities(graph)
+
+
+def features_for_links(graph: Graph, features: Matrix | None, record: Record) -> Matrix:
+    """A few columns cannot say where in the graph a node lies, so they are joined by the identities."""
+    if features is None or features.shape[1] >= FEW_FEATURES:
+        return features_or_identities(graph, features, record)
+    record.note("The features are few, so the network also learned a vector for each node and degree.")
+    return _joined(sparse.csr_array(features), identities(graph), 0.7)
 
 
 def centrality_features(graph: Graph, seed: int, record: Record) -> Array:
@@ -46,12 +55,17 @@ def graphlet_features(graph: Graph) -> Array:
 
 
 def with_graphlets(graph: Graph, features: Matrix | None, record: Record) -> Matrix:
-    """The orbit counts after the features, or alone. They get a quarter of a sparse row's usual length."""
+    """The orbit counts after the features, or alone."""
     counts = graphlet_features(graph)
     if features is None:
         record.stand_in("graphlet counts")
         return counts
     if isinstance(features, np.ndarray):
         return np.hstack([features, counts])
-    scale = np.sqrt(features.power(2).sum() / counts.size) / 4
-    return sparse.hstack([features, sparse.csr_array(counts * scale)], format="csr")
+    return _joined(features, sparse.csr_array(counts), 0.25)
+
+
+def _joined(features: sparse.csr_array, extra: sparse.csr_array, share: float) -> sparse.csr_array:
+    """Side by side, with the rows of `extra` scaled to `share` of the features' usual length."""
+    own, other = (np.linalg.norm(part.data) or 1.0 for part in (features, extra))
+    return sparse.hstack([features, extra * (share * own / other)], format="csr")

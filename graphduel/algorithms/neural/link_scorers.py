@@ -5,7 +5,7 @@ from typing import Any
 
 from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.inputs import features_or_identities, identities
+from graphduel.algorithms.neural.inputs import features_for_links, identities
 from graphduel.algorithms.neural.settings import Convolution, Linking, SampledLinking, with_settings
 from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
@@ -20,6 +20,10 @@ SPACE = {
     "residual": [False, True],
     "normalize": [True, False],
 }
+# One layer beat two on validation pairs: the ReLU between them costs more than the second hop brings.
+FOR_MLP: dict[str, Any] = {"layers": 1, "lr": 0.02}
+FOR_DOT = FOR_MLP | {"hidden": 128, "dropout": 0.7}
+MAX_EDGES = 3_000_000
 
 
 def _declare(
@@ -37,20 +41,27 @@ def _declare(
     ) -> Callable[[Array], Array]:
         from graphduel.algorithms.networks.links import LinkModel
 
-        inputs = features_or_identities(graph, features, record)
+        inputs = features_for_links(graph, features, record)
         model = LinkModel(graph, inputs, convolution, decoder, seed, device, settings)
         return model.fit(validation, record).scorer()
 
     network.__doc__ = summary
-    declare = link_scorer(name=name, family="neural", weighted=True, source=source, space=SPACE)
+    declare = link_scorer(
+        name=name, family="neural", weighted=True, source=source, space=SPACE, max_edges=MAX_EDGES
+    )
     return declare(with_settings(defaults)(network))
 
 
 gcn_dot = _declare(
-    "gcn-dot", "The dot product of two nodes' GCN vectors.", "gcn", "dot", sources.GAE, Linking()
+    "gcn-dot", "The dot product of two nodes' GCN vectors.", "gcn", "dot", sources.GAE, Linking(**FOR_DOT)
 )
 gcn_mlp = _declare(
-    "gcn-mlp", "A perceptron on two nodes' GCN vectors, side by side.", "gcn", "mlp", sources.GCN, Linking()
+    "gcn-mlp",
+    "A perceptron on two nodes' GCN vectors, side by side.",
+    "gcn",
+    "mlp",
+    sources.GCN,
+    Linking(**FOR_MLP),
 )
 sage_dot = _declare(
     "sage-dot",
@@ -58,7 +69,7 @@ sage_dot = _declare(
     "sage",
     "dot",
     sources.SAGE,
-    SampledLinking(),
+    SampledLinking(**FOR_DOT),
 )
 sage_mlp = _declare(
     "sage-mlp",
@@ -66,7 +77,7 @@ sage_mlp = _declare(
     "sage",
     "mlp",
     sources.SAGE,
-    SampledLinking(),
+    SampledLinking(**FOR_MLP),
 )
 ncn = _declare(
     "ncn",
@@ -78,7 +89,7 @@ ncn = _declare(
 )
 
 
-@link_scorer(family="neural", weighted=True, source=sources.GAE, space=SPACE)
+@link_scorer(family="neural", weighted=True, source=sources.GAE, space=SPACE, max_edges=MAX_EDGES)
 @with_settings(Linking())
 def gcn_structure(
     graph: Graph,

@@ -95,6 +95,38 @@ class SampledLinking(Linking):
         self.require("at least 0", lambda value: value >= 0, "neighbours")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Grouping(Training):
+    """For GNN and GG without labels."""
+
+    epochs: int = 10_000
+    patience: int = 200
+    collapse: Literal["code", "paper"] = "code"
+    """The weight of the collapse term: √(k/n) as in the authors' code, or √k/n as in their paper."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WarmGrouping(Grouping):
+    start: Literal["gee", "spectral"] = "gee"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifying(Training):
+    """For GNN and GG with labels."""
+
+    epochs: int = 10_000
+    patience: int = 100
+    lr: float = 0.001
+    weight_decay: float = 5e-4
+    keep: Literal["last", "best"] = "last"
+    """Which epoch answers. The paper's tables score the last, and its text says the best."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WarmClassifying(Classifying):
+    start: Literal["gee", "spectral", "hops"] = "gee"
+
+
 def with_settings(defaults: Training) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Declare each field of `defaults` as a setting. The function gets them together, as `settings`."""
     fields = {field.name: field.type for field in dataclasses.fields(defaults)}
