@@ -48,8 +48,10 @@ def pair_keys(pairs: Array) -> Array:
 def _added_in_order(pairs: Array, weights: Array) -> Array:
     """The weights, with the total of an edge that has three rows or more in one of them.
 
-    The last digits of such a sum depend on its order, and the order of the rows must not matter.
+    The last digits of a sum of fractions depend on its order, and the order of the rows must not matter.
     """
+    if (weights == np.floor(weights)).all() and weights.sum() < 2**53:
+        return weights
     keys = pair_keys(pairs)
     ascending = np.sort(keys)
     frequent = ascending[2:][ascending[2:] == ascending[:-2]]

@@ -53,7 +53,7 @@ def as_dataset(
 
 
 def _network(data: Any, options: ReadOptions) -> Network:
-    from graphduel.datasets.files import edge_lists, graphs, network, objects, table
+    from graphduel.datasets.files import graphs, network, objects
 
     if isinstance(data, str | os.PathLike):
         return graphs.read_network(Path(data), options)
@@ -64,7 +64,7 @@ def _network(data: Any, options: ReadOptions) -> Network:
     if _is_a(data, "torch_geometric.data", "Data"):
         return objects.pyg_network("The PyG graph", data, options)
     if _is_a(data, "pandas", "DataFrame"):
-        return edge_lists.table_network(table.frame_table("The DataFrame", data), options)
+        return objects.frame_network("The DataFrame", data, options)
     if _is_a(data, "torch", "Tensor"):
         data = objects.from_tensor(data)
     if sparse.issparse(data):

@@ -206,6 +206,7 @@ def test_a_text_file_past_a_limit(refusal, monkeypatch, limit):
         GRAPH.to_networkx(),
         GRAPH.to_igraph(),
         EDGE_FRAME,
+        nx.to_pandas_adjacency(GRAPH.to_networkx()),
     ],
     ids=lambda data: type(data).__name__,
 )
@@ -218,11 +219,31 @@ def test_a_text_file_past_a_limit(refusal, monkeypatch, limit):
         (dict(reversed(list(enumerate("abc" * 4)))), dict(enumerate(FEATURES))),
         (NODE_FRAME["team"].astype("category"), NODE_FRAME[["age", "size"]]),
         (NODE_FRAME[["team"]], NODE_FRAME.rename_axis("id").reset_index()),
+        (
+            NODE_FRAME[["team"]].reset_index(names="user"),
+            NODE_FRAME[["age", "size"]].reset_index(names="user"),
+        ),
     ],
-    ids=["arrays", "lists", "sparse", "dicts", "series", "frames"],
+    ids=["arrays", "lists", "sparse", "dicts", "series", "frames", "frames with ids"],
 )
 def test_python_objects(data, labels, features):
     assert as_dataset(data, labels=labels, features=features).fingerprint == EXPECTED
+
+
+def test_a_parquet_column_may_hold_vectors(tmp_path):
+    pd.DataFrame({"node": range(N), "embedding": list(FEATURES)})[::-1].to_parquet(tmp_path / "nodes.parquet")
+    assert as_dataset(GRAPH, labels=LABELS, features=tmp_path / "nodes.parquet").fingerprint == EXPECTED
+
+
+def test_a_feature_of_small_integers_is_no_id():
+    assert as_dataset(GRAPH, features=pd.DataFrame({"rank": range(1, N + 1), "size": LABELS})).n_features == 2
+
+
+def test_a_column_may_be_given_as_a_number():
+    edges = np.column_stack([PAIRS, WEIGHTS])
+    assert (
+        as_dataset(edges, labels=LABELS, options=ReadOptions(weight=3)).graph.fingerprint == GRAPH.fingerprint
+    )
 
 
 def test_attributes_of_python_graphs():

@@ -70,6 +70,12 @@ def test_what_counts_as_a_class(read, labels, expected):
     assert sum(dataset.cleaning.values()) == expected.count(None)
 
 
+@pytest.mark.parametrize("header", ["id,label,new_id", ",team,user_id"])
+def test_the_ids_are_in_the_column_that_names_the_nodes(read, header):
+    dataset = read(NUMBERED, labels=f"{header}\n0,y,3\n1,y,2\n700,x,1\n800,x,0\n")
+    assert label_names(dataset) == ["x", "x", "y", "y"]
+
+
 def test_a_node_that_only_the_labels_have_is_isolated(read):
     dataset = read(EDGES, labels="aa,x\na,x\nd,y\n")
     assert dataset.ids.tolist() == ["a", "aa", "b", "c", "d"]

@@ -15,12 +15,16 @@ _WHOLE_NUMBER = r"^(|-?(0|[1-9]\d*)(\.0+)?|-?\d(\.\d+)?[eE]\+\d\d)$"
 
 def encode(*columns: Column) -> tuple[Array, Column]:
     """A code for each cell, column after column, and the name that each code stands for."""
-    cells = joined(columns)
-    integers = _small_integers(cells)
-    if integers is not None:
-        occurs = np.zeros(int(integers.max()) + 1, dtype=bool)
-        occurs[integers] = True
-        return (np.cumsum(occurs, dtype=np.int32) - 1)[integers], as_text(pa.array(np.flatnonzero(occurs)))
+    cells = _integers_if_plain(joined(columns))
+    if pa.types.is_integer(cells.type) and len(cells) and not cells.null_count:
+        integers = cells.to_numpy()
+        # Small numbers can index a table, which is several times faster than hashing them.
+        if integers.min() >= 0 and integers.max() < 4 * len(integers):
+            occurs = np.zeros(int(integers.max()) + 1, dtype=bool)
+            occurs[integers] = True
+            return (np.cumsum(occurs, dtype=np.int32) - 1)[integers], as_text(
+                pa.array(np.flatnonzero(occurs))
+            )
     codes, spellings = _factorise(cells)
     merged, names = _factorise(tidy(spellings))
     return codes if len(names) == len(spellings) else merged[codes], names
@@ -81,21 +85,14 @@ def count_lookalikes(names: Column) -> int:
     return 0 if lower.equals(names) else len(names) - len(pc.unique(lower))
 
 
-def _small_integers(cells: Column) -> Array | None:
-    """The cells as numbers, if they can index a table. That is several times faster than hashing them."""
-    if not len(cells) or cells.null_count:
-        return None
-    if pa.types.is_string(cells.type):
-        if not cells[0].as_py().isdigit() or not _all(pc.ascii_is_decimal(cells)):
-            return None
-        longest_from_zero = pc.max(pc.binary_length(cells.filter(pc.starts_with(cells, "0")))).as_py() or 0
-        if longest_from_zero > 1 or pc.max(pc.binary_length(cells)).as_py() > 9:
-            return None
-        cells = cells.cast(pa.int32())
-    if not pa.types.is_integer(cells.type):
-        return None
-    integers: Array = cells.to_numpy()
-    return integers if integers.min() >= 0 and integers.max() < 4 * len(integers) else None
+def _integers_if_plain(cells: Column) -> Column:
+    """Text as numbers, if no two spellings can then fall together, as 007 and 7 would."""
+    if not pa.types.is_string(cells.type) or not _all(pc.ascii_is_decimal(cells[:1])):
+        return cells
+    lengths = pc.binary_length(cells)
+    longest = pc.if_else(pc.starts_with(cells, "0"), pa.scalar(1, pa.int32()), pa.scalar(18, pa.int32()))
+    is_plain = _all(pc.ascii_is_decimal(cells)) and _all(pc.less_equal(lengths, longest))
+    return cells.cast(pa.int64()) if is_plain else cells
 
 
 def _factorise(cells: Column) -> tuple[Array, Column]:

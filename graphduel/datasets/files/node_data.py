@@ -129,8 +129,10 @@ def _from_file(what: str, given: str, network: Network, array_names: tuple[str, 
     file, _, listed_columns = (given, "", "") if Path(given).exists() else given.rpartition(":")
     if not file or not Path(file).exists():
         attributes = listed([f"'{name}'" for name in network.attributes])
-        nor = f" Nor is it among the node attributes of {network.origin}: {attributes}." if attributes else ""
-        raise UsageError(f"Cannot read the {what} '{given}': there is no such file.{nor}")
+        choices = f" {network.origin} has the attributes {attributes}." if attributes else ""
+        raise UsageError(
+            f"Cannot read the {what} '{given}': there is no such file or node attribute.{choices}"
+        )
     path, columns = Path(file), [name.strip() for name in listed_columns.split(",") if name]
     if format_of(path) not in ARRAY_FORMATS:
         return read_node_table(path, network).chosen(columns)
@@ -217,7 +219,7 @@ def _matrix(name: str, ids: Column, values: Any) -> Any:
     if not values.size:
         raise UsageError(f"{name} has no values.")
     rows = values.reshape(len(ids), -1)
-    if rows.dtype.kind in "iufb" and rows.min() >= -LARGEST and rows.max() <= LARGEST:
+    if rows.dtype.kind in "iufb" and float(rows.min()) >= -LARGEST and float(rows.max()) <= LARGEST:
         return rows
     return read_numbers([column_of(column) for column in rows.T], where)
 

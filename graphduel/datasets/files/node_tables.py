@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from graphduel.core.errors import UsageError
@@ -53,12 +54,20 @@ def read_node_table(path: Path, network: Network) -> NodeTable:
 
 
 def frame_node_table(origin: str, frame: Any, network: Network) -> NodeTable:
-    """Ids are in a column with a name such as `node` or `id`, or else in the index."""
+    """Ids are in a column if it looks like one of ids and the index is no better, and else in the index."""
     table = frame_table(origin, frame)
-    named = [position for position in table.named(_ID) if _known_ids(table.columns[position], network)]
-    if named or (table.named(_ID) and not _known_ids(column_of(list(frame.index)), network)):
+    index = tidy(column_of(list(frame.index)))
+    key = _id_column(table, network)
+    column, is_named = table.columns[key], key in table.named(_ID)
+    is_as_good = _known_ids(column, network) >= _known_ids(index, network)
+    if frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame))):
+        is_distinct = len(pc.unique(column)) == len(table)
+        in_column = is_named or (table.names is not None and is_distinct and is_as_good)
+    else:
+        in_column = is_named and is_as_good
+    if in_column and len(table.columns) > 1:
         return _keyed(table, network)
-    return NodeTable(table, tidy(column_of(list(frame.index))), list(range(len(table.columns))))
+    return NodeTable(table, index, list(range(len(table.columns))))
 
 
 def _is_node(name: str, network: Network) -> bool:
@@ -95,14 +104,25 @@ def _known_ids(column: Column, network: Network) -> int:
     return int(np.count_nonzero(positions(tidy(pc.unique(column)), network.ids) >= 0))
 
 
+def _id_column(table: Table, network: Network) -> int:
+    """Of the columns that may hold ids, by their name or their place, the one that names the most nodes."""
+    candidates = [*table.named(_ID), *table.named(".+id")]
+    if not table.named(_ID):
+        candidates.append(0)
+        last = len(table.columns) - 1
+        if (
+            table.names
+            and not _known_ids(table.columns[0], network)
+            and len(pc.unique(table.columns[last])) == len(table)
+        ):
+            candidates.append(last)
+    return max(candidates, key=lambda position: _known_ids(table.columns[position], network))
+
+
 def _keyed(table: Table, network: Network) -> NodeTable:
     if not len(table):
         raise UsageError(f"{table.origin} has no rows below its header.")
-    last = len(table.columns) - 1
-    candidates = table.named(_ID) or [0]
-    if table.names and not table.named(_ID) and len(pc.unique(table.columns[last])) == len(table):
-        candidates += [] if _known_ids(table.columns[0], network) else [last]
-    key = max(candidates, key=lambda position: _known_ids(table.columns[position], network))
+    key = _id_column(table, network)
     ids = tidy(table.columns[key])
     if (row := pc.index(ids, "").as_py()) >= 0:
         raise UsageError(f"{table.where(row)}: the node's id, in column {table.heading(key)}, is empty.")
@@ -113,5 +133,7 @@ def _keyed(table: Table, network: Network) -> NodeTable:
     # Pandas and R write their row numbers as a first column without a name.
     row_numbers = [position for position in table.named("|unnamed0") if position == 0]
     return NodeTable(
-        table, ids, [position for position in range(last + 1) if position not in (key, *row_numbers)]
+        table,
+        ids,
+        [position for position in range(len(table.columns)) if position not in (key, *row_numbers)],
     )

@@ -15,7 +15,7 @@ from graphduel.datasets.files.edge_lists import table_network
 from graphduel.datasets.files.names import encode, numbered
 from graphduel.datasets.files.network import Network, matrix_network, read_weights
 from graphduel.datasets.files.options import ReadOptions
-from graphduel.datasets.files.table import Column, column_of, quoted, table_of
+from graphduel.datasets.files.table import Column, column_of, frame_table, quoted, table_of
 
 
 def networkx_network(origin: str, graph: Any, options: ReadOptions) -> Network:
@@ -95,6 +95,14 @@ def array_network(origin: str, array: Array, options: ReadOptions) -> Network:
             f"{origin} has the shape {array.shape}: it is neither a list of edges nor a square matrix."
         )
     return table_network(table_of(origin, list(array if is_edge_index else array.T), None), options)
+
+
+def frame_network(origin: str, frame: Any, options: ReadOptions) -> Network:
+    """From a table of edges, or from an adjacency matrix with the same names on both axes."""
+    if len(frame) > 3 and frame.index.equals(frame.columns):
+        network = matrix_network(origin, frame.to_numpy(), options)
+        return replace(network, ids=distinct_ids(origin, list(frame.index)), is_matrix=False)
+    return table_network(frame_table(origin, frame), options)
 
 
 def from_tensor(tensor: Any) -> Any:

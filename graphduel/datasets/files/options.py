@@ -17,6 +17,11 @@ class ReadOptions:
     header: bool | None = None
     """Whether the edge list's first row names its columns."""
 
+    def __post_init__(self) -> None:
+        for name in ("source", "target", "weight"):
+            if isinstance(position := getattr(self, name), int):
+                object.__setattr__(self, name, str(position))
+
     @property
     def ignores_weights(self) -> bool:
         return means_none(self.weight)

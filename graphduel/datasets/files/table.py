@@ -134,5 +134,15 @@ def frame_table(origin: str, frame: Any) -> Table:
     if frame.columns.empty:
         raise UsageError(f"{origin} has no columns.")
     is_numbered = list(frame.columns) == list(range(frame.shape[1]))
-    names = None if is_numbered else [str(name) for name in frame.columns]
-    return table_of(origin, [series for _, series in frame.items()], names)
+    names, columns = zip(
+        *(part for name, series in frame.items() for part in _spread(str(name), series)), strict=True
+    )
+    return table_of(origin, columns, None if is_numbered else list(names))
+
+
+def _spread(name: str, series: pd.Series) -> list[tuple[str, Any]]:
+    """A column of equally long vectors, such as embeddings, is as many columns."""
+    holds_vectors = series.dtype == object and all(isinstance(cell, list | np.ndarray) for cell in series)
+    if not holds_vectors or len(set(map(np.shape, series))) != 1:
+        return [(name, series)]
+    return [(name, column) for column in np.array(series.tolist()).reshape(len(series), -1).T]

@@ -46,15 +46,19 @@ def _random_pairs(degrees: Array, pools: Array, rng: np.random.Generator) -> Arr
 
 
 def _is_first(values: Array) -> Array:
-    """Whether no earlier value is the same. Only the few that repeat take the slow, stable sort."""
-    ascending = np.sort(values, axis=None)
-    repeated = np.flatnonzero(_contains(ascending[1:][np.diff(ascending) == 0], values))
-    mask = np.ones(values.shape, dtype=bool)
-    mask.flat[np.delete(repeated, np.unique(values.flat[repeated], return_index=True)[1])] = False
+    """Whether no earlier value is the same. `np.unique` would take a stable sort, which is far slower."""
+    order = np.argsort(values, axis=None)
+    starts = np.flatnonzero(np.diff(values.flat[order], prepend=-1))
+    mask = np.zeros(values.shape, dtype=bool)
+    mask.flat[np.minimum.reduceat(order, starts)] = True
     return mask
 
 
 def _contains(ascending: Array, values: Array) -> Array:
-    if not len(ascending):
-        return np.zeros(values.shape, dtype=bool)
-    return ascending.take(np.searchsorted(ascending, values), mode="clip") == values
+    """Values are looked up in their own order, which keeps the search in the processor's cache."""
+    found = np.zeros(values.shape, dtype=bool)
+    if len(ascending):
+        order = np.argsort(values, axis=None)
+        wanted = values.flat[order]
+        found.flat[order] = ascending.take(np.searchsorted(ascending, wanted), mode="clip") == wanted
+    return found
