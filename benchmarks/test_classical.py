@@ -81,7 +81,8 @@ def test_orbits(duel, name, dataset):
     def peer():
         return orca.node_orbit_counts(network, graphlet_size=4)
 
-    np.testing.assert_array_equal(orbits(dataset.graph), peer())
+    # The peer counts some orbits in 32 bits, which the stars around Twitch-DE's largest hub overflow.
+    np.testing.assert_array_equal(orbits(dataset.graph).astype(np.int32), peer().astype(np.int32))
     duel("15 orbits", name, lambda: orbits(dataset.graph), peer, "ORCA", 2)
 
 

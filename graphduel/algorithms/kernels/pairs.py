@@ -14,9 +14,10 @@ def heuristics(graph: Graph, pairs: Array) -> Array:
     """The five link heuristics of each pair: m × 5, in the order of the constants above."""
     degrees = np.maximum(graph.degrees, 2)
     rarity = np.column_stack([1 / np.log(degrees), 1 / degrees])
-    return _heuristics(
-        graph.adjacency.indptr, graph.adjacency.indices, rarity, checked_pairs(pairs, graph.n_nodes)
-    )
+    ends = checked_pairs(pairs, graph.n_nodes)
+    scores = np.zeros((len(ends), 5))
+    _heuristics(graph.adjacency.indptr, graph.adjacency.indices, rarity, ends, scores)
+    return scores
 
 
 def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
@@ -54,30 +55,51 @@ def _row_dots(left: Array, right: Array, pairs: Array) -> Array:
 
 
 @njit(cache=True)
-def _by_larger_end(indptr: Array, pairs: Array) -> tuple[Array, Array, Array]:
-    """A counting sort of pairs by their end of higher degree: each node's start, the rows, the other ends."""
-    larger = np.empty(len(pairs), np.uint32)
-    starts = np.zeros(len(indptr) + 1, np.uint32)
+def _may_share(indptr: Array, indices: Array, pairs: Array) -> Array:
+    """The rows of the pairs whose neighbours, folded into 256 bits, overlap. In a sparse graph, few do."""
+    folded = np.zeros((len(indptr) - 1, 4), np.uint64)
+    for node in range(len(folded)):
+        for entry in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+            w = np.uint32(indices[entry])
+            folded[node, w & 3] |= np.uint64(1) << np.uint64(w >> 2 & 63)
+    rows, count = np.empty(len(pairs), np.uint32), np.uint64(0)
     for row in range(len(pairs)):
-        u, v = np.uint32(pairs[row, 0]), np.uint32(pairs[row, 1])
-        larger[row] = u if indptr[u + 1] - indptr[u] >= indptr[v + 1] - indptr[v] else v
-        starts[larger[row] + 2] += 1
-    for node in range(1, len(starts)):
-        starts[node] += starts[node - 1]
-    rows, others = np.empty(len(pairs), np.uint32), np.empty(len(pairs), np.uint32)
-    for row in range(len(pairs)):
-        place = starts[larger[row] + 1]
-        rows[place], others[place] = row, pairs[row, 0] + pairs[row, 1] - larger[row]
-        starts[larger[row] + 1] += 1
-    return starts, rows, others
+        u, v, overlap = np.uint32(pairs[row, 0]), np.uint32(pairs[row, 1]), np.uint64(0)
+        for word in range(4):
+            overlap |= folded[u, word] & folded[v, word]
+        rows[count] = row
+        count += np.uint64(overlap != 0)
+    return rows[:count]
 
 
 @njit(cache=True)
-def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array) -> Array:
+def _by_larger_end(indptr: Array, pairs: Array, rows: Array) -> tuple[Array, Array, Array]:
+    """A counting sort of these rows by the end of higher degree: each node's start, the rows, the other ends."""
+    larger = np.empty_like(rows)
+    starts = np.zeros(len(indptr) + 1, np.uint32)
+    for i, row in enumerate(rows):
+        u, v = np.uint32(pairs[row, 0]), np.uint32(pairs[row, 1])
+        larger[i] = u if indptr[u + 1] - indptr[u] >= indptr[v + 1] - indptr[v] else v
+        starts[larger[i] + 2] += 1
+    for node in range(1, len(starts)):
+        starts[node] += starts[node - 1]
+    ordered, others = np.empty_like(rows), np.empty_like(rows)
+    for i, row in enumerate(rows):
+        place = starts[larger[i] + 1]
+        ordered[place], others[place] = row, pairs[row, 0] + pairs[row, 1] - larger[i]
+        starts[larger[i] + 1] += 1
+    return starts, ordered, others
+
+
+@njit(cache=True)
+def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array, scores: Array) -> None:
     """A hub's neighbours are marked once for all its pairs, so a pair costs the degree of its smaller end."""
-    n = len(indptr) - 1
-    starts, rows, others = _by_larger_end(indptr, pairs)
-    scores = np.empty((len(pairs), 5))
+    n, degrees = len(indptr) - 1, np.diff(indptr).astype(np.float64)
+    for row in range(len(pairs)):
+        scores[row, PREFERENTIAL_ATTACHMENT] = (
+            degrees[np.uint32(pairs[row, 0])] * degrees[np.uint32(pairs[row, 1])]
+        )
+    starts, rows, others = _by_larger_end(indptr, pairs, _may_share(indptr, indices, pairs))
     marked, found = np.zeros(n, np.uint8), np.empty(n, np.uint32)
     for u in range(n):
         if starts[u] == starts[u + 1]:
@@ -91,19 +113,18 @@ def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array) -> A
                 w = np.uint32(indices[entry])
                 found[common] = w
                 common += marked[w]
+            if not common:
+                continue
             adamic_adar = resource_allocation = 0.0
             for i in range(common):
                 adamic_adar += rarity[found[i], 0]
                 resource_allocation += rarity[found[i], 1]
-            degree_u, degree_v = float(indptr[u + 1] - indptr[u]), float(indptr[v + 1] - indptr[v])
             scores[row, COMMON_NEIGHBORS] = common
-            scores[row, JACCARD] = common / max(degree_u + degree_v - common, 1.0)
+            scores[row, JACCARD] = common / (degrees[u] + degrees[v] - common)
             scores[row, ADAMIC_ADAR] = adamic_adar
             scores[row, RESOURCE_ALLOCATION] = resource_allocation
-            scores[row, PREFERENTIAL_ATTACHMENT] = degree_u * degree_v
         for entry in range(indptr[u], indptr[u + 1]):
             marked[indices[entry]] = 0
-    return scores
 
 
 @njit(cache=True)
