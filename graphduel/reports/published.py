@@ -39,12 +39,15 @@ class Match:
 
 @dataclass(frozen=True)
 class Reproduction:
-    """One source's figures for one metric of one task, the largest differences first."""
+    """The published figures for one metric of one task, the largest differences first."""
 
-    source: str
     task: str
     metric: str
     matches: list[Match]
+
+    @property
+    def sources(self) -> str:
+        return "; ".join(sorted({match.figure.source for match in self.matches}))
 
     @property
     def title(self) -> str:
@@ -73,7 +76,7 @@ def reproductions(boards: list[Board], results: Results) -> list[Reproduction]:
         if len(cells) == len(datasets) and results.tasks[figure.task].metrics.get(figure.metric):
             matches.append(Match(figure, results.tasks[figure.task], Entry(cells, figure.metric, 1)))
     measured = (match for match in matches if match.entry.merits)
-    kinds = grouped(measured, lambda match: (match.figure.source, match.task.name, match.figure.metric))
+    kinds = grouped(measured, lambda match: (match.task.name, match.figure.metric))
     return [
         Reproduction(*key, sorted(own, key=lambda match: -abs(match.difference)))
         for key, own in kinds.items()

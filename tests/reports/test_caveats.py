@@ -1,0 +1,177 @@
+import shlex
+
+import pytest
+
+from graphduel.reports.caveats import data, evidence, fairness, scoring
+from graphduel.reports.caveats.review import RULES
+from graphduel.reports.report import Report
+
+LABELS = ["graph", "labels"]
+
+
+def search(trials):
+    tried = [{"settings": {"lr": index}, "scores": [0.5], "seconds": 1} for index in range(trials)]
+    return {"objectives": ["ari"], "trials": tried, "chosen": 0, "seconds": trials}
+
+
+def pair(sheet, classical=0.6, neural=0.4, **more):
+    """A duel that raises no caveat, unless `more` gives its neural row a fault."""
+    where = {key: more.pop(key) for key in ("task", "dataset") if key in more}
+    return sheet.add("old", "classical", classical, **where).add("net", "neural", neural, **where, **more)
+
+
+def on_graph(sheet, **traits):
+    sheet.datasets["g"] = traits
+    return pair(sheet, facts={"majority_share": 0.4})
+
+
+def tunable(sheet, **more):
+    sheet.algorithms["net"] = {"tunable": True}
+    return pair(sheet, **more)
+
+
+# For each rule: a run built from one value, the value that fires it, one that does not, and what it must say.
+CASES = {
+    fairness.unequal_inputs: (lambda s, x: pair(s, given=x), LABELS, ["graph", "k"], "net (0.400 ARI)"),
+    fairness.scored_on_training: (
+        lambda s, x: pair(s, given=x, facts={"scored_on_training": 0.2}),
+        LABELS,
+        ["graph"],
+        "net had the labels of 20%",
+    ),
+    fairness.peeked: (
+        lambda s, x: pair(s, given=x),
+        ["graph", "truth"],
+        LABELS,
+        "did not is old (0.600 ARI)",
+    ),
+    fairness.unequal_tuning: (
+        lambda s, x: s.add("old", tuning=x, scores=0.6).add("net", "neural", 0.4, tuning=search(8)),
+        None,
+        search(8),
+        "net had 8 trials; old had none",
+    ),
+    fairness.untuned: (lambda s, x: tunable(s, tuning=x), None, search(3), "settings to search"),
+    fairness.stand_ins: (lambda s, x: pair(s, stand_in=x), "one-hot ids", "", "net ran on one-hot ids"),
+    fairness.batched_times: (lambda s, x: pair(s, batch=x), 5, 1, "net trained 5 seeds at once"),
+    scoring.baseline_matches: (
+        lambda s, x: pair(s).add("coin", "baseline", x),
+        0.595,
+        0.5,
+        "coin (0.595 ARI) does as well as old (0.600 ARI)",
+    ),
+    scoring.degenerate: (lambda s, x: pair(s, facts={"largest_share": x}), 0.995, 0.8, "99.5% under net"),
+    scoring.silhouette: (
+        lambda s, x: s.add("old", scores={"silhouette": 0.9}, task="roles", facts={"k_chosen_by": x}),
+        "silhouette",
+        None,
+        "also chose k",
+    ),
+    scoring.modularity_against_labels: (
+        lambda s, x: pair(s, {"ari": 0.2, "modularity": 0.8}, {"ari": x, "modularity": 0.6}),
+        0.6,
+        0.22,
+        "old has modularity 0.800 and ARI 0.200",
+    ),
+    scoring.metrics_disagree: (
+        lambda s, x: pair(s, {"auc": 0.8, "mrr": 0.3}, {"auc": 0.9, "mrr": x}, task="link"),
+        0.1,
+        0.4,
+        "net leads old on AUC by 0.100; old leads net on MRR by 0.200",
+    ),
+    scoring.tied_scores: (
+        lambda s, x: pair(s, task="link", facts={"tied_share": x}),
+        0.6,
+        0.05,
+        "60% under net",
+    ),
+    evidence.few_seeds: (lambda s, x: pair(s, s.steady(0.6, x), s.steady(0.4, x)), 3, 5, "3 seeds"),
+    evidence.few_test_items: (lambda s, x: pair(s, facts={"test_items": x}), 22, 500, "22 test items"),
+    evidence.dataset_matters_more: (
+        lambda s, x: pair(pair(s), x + 0.1, x - 0.1, dataset="h"),
+        0.85,
+        0.55,
+        "0.500 here and 0.850 on h",
+    ),
+    evidence.failures: (
+        lambda s, x: pair(s).lose("big", x, "Took 9 GB"),
+        "memory",
+        "skipped",
+        "big: out of memory",
+    ),
+    evidence.skips: (lambda s, x: pair(s).lose("big", x, "too large"), "skipped", "failed", "big: too large"),
+    evidence.sampled_measures: (
+        lambda s, x: pair(s, sampled=x),
+        ["closeness from 9 sources"],
+        [],
+        "from 9 sources",
+    ),
+    data.dominant_class: (lambda s, x: pair(s, facts={"majority_share": x}), 0.85, 0.5, "85%"),
+    data.classes_left_out: (lambda s, x: pair(s, facts={"classes_left_out": x}), 1, 0, "1 of 3 classes is"),
+    data.labels_from_algorithm: (
+        lambda s, x: on_graph(s, labels_from_algorithm=x),
+        True,
+        False,
+        "an algorithm's",
+    ),
+    data.cleaning: (lambda s, x: on_graph(s, cleaning=x), {"self-loops dropped": 1200}, {}, "dropped: 1,200"),
+}
+each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.find.__name__)
+
+
+def caveats(sheet):
+    return {caveat.rule: caveat for caveat in Report(sheet.results).caveats}
+
+
+@each_rule
+def test_a_rule_fires_with_its_figures_and_is_marked(sheet, rule):
+    build, faulty, _, words = CASES[rule]
+    report = Report(build(sheet, faulty).results)
+    (caveat,) = [caveat for caveat in report.caveats if caveat.rule is rule]
+    assert words in caveat.points[0].text
+    assert caveat.points[0].anchor in [
+        target.anchor for target, marks in report.marks.items() if caveat in marks
+    ]
+
+
+@each_rule
+def test_a_rule_is_silent_on_a_run_that_differs_only_in_the_fault(sheet, rule):
+    build, _, sound, _ = CASES[rule]
+    assert rule not in caveats(build(sheet, sound))
+
+
+def test_a_sound_run_has_no_caveat(sheet):
+    assert caveats(pair(sheet).add("coin", "baseline", 0.0)) == {}
+
+
+def test_silhouettes_from_different_spaces_do_not_compare(sheet):
+    pair(sheet, {"silhouette": 0.9}, {"silhouette": 0.4}, task="roles")
+    assert "2 different spaces" in caveats(sheet)[scoring.silhouette].points[0].text
+
+
+def test_a_wide_lead_that_the_seeds_cannot_confirm_asks_for_more(sheet):
+    caveat = caveats(pair(sheet, [0.9, 0.1, 0.9, 0.2, 0.9], 0.4))[evidence.few_seeds]
+    assert str(caveat.weight) == "Can change a verdict"
+    assert "--seeds 15" in caveat.command
+
+
+def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):
+    for dataset in "abc":
+        pair(sheet, dataset=dataset, stand_in="degrees")
+    first, second = caveats(sheet.lose("late", dataset="c")).values()
+    assert (first.rule, second.rule) == (evidence.failures, fairness.stand_ins)
+    assert [point.where for point in second.points] == ["community on a, b and c"]
+
+
+def test_the_command_changes_only_the_setting_at_fault_and_quotes_names(sheet):
+    sheet.add("a b;$x", scores=0.9, task="roles:starts=2,max_share=1", facts={"degenerate": True})
+    assert shlex.split(caveats(sheet)[scoring.degenerate].command) == [
+        *["graphduel", "run", "--task", "roles:starts=2,max_share=0.9", "--dataset", "g"],
+        *["--algorithm", "a b;$x", "--seeds", "10", "--out", "recheck"],
+    ]
+
+
+def test_a_graph_passed_in_python_gets_advice_but_no_command(sheet):
+    sheet.datasets["g"] = {"argument": ""}
+    caveat = caveats(pair(sheet, [0.6], [0.4]))[evidence.few_seeds]
+    assert (caveat.command, caveat.settle[-1]) == ("", ".")

@@ -1,0 +1,192 @@
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from html import unescape
+from xml.etree import ElementTree
+
+import cloudpickle
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from graphduel.reports import files
+from graphduel.reports.figures import studio
+from graphduel.reports.notebook import notebook_html
+from graphduel.reports.report import Report
+from graphduel.reports.results import Published
+from graphduel.reports.templating import latex_text, markdown_text
+
+GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def texts(results, **options):
+    return {name: content.decode() for name, content in files.render(results, **options).items()}
+
+
+def cells(markdown):
+    return re.findall(r"<td[^>]*>(.*?)</td>", GITHUB.render(markdown))
+
+
+@pytest.fixture(scope="module")
+def written(showcase):
+    return texts(showcase.results)
+
+
+def test_every_kind_of_figure_is_drawn_with_a_caption(written):
+    page = written["leaderboard.html"]
+    assert set(re.findall(r'<figure class="(\S+)', page)) == {
+        *["time", "methods", "datasets", "heat", "ranks", "partitions", "embedding", "training", "tuning"],
+        *["roles", "connectivity", "role-labels", "profiles", "sweep", "published"],
+    }
+    assert len(re.findall("<figcaption>[^<]{40}", page)) == page.count("<figure ")
+
+
+def test_names_show_as_typed_in_figures(written, hostile):
+    drawings = re.findall("<svg.*?</svg>", written["leaderboard.html"], re.DOTALL)
+    lettering = [text.text for svg in drawings for text in ElementTree.fromstring(svg).findall(".//{*}text")]
+    assert set(hostile) <= set(lettering)
+
+
+def test_names_show_as_typed_in_the_markdown(written, hostile):
+    shown = [unescape(re.sub(" <sup>.*", "", cell)) for cell in cells(written["leaderboard.md"])]
+    assert {hostile[0], hostile[2], hostile[3], f"{hostile[5]} (plugin)"} <= set(shown)
+    assert "<i>" not in GITHUB.render(written["leaderboard.md"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text("a1 _*`\\|$<>&;[]()!#~@-", min_size=1, max_size=8).filter(lambda name: name == name.strip()))
+def test_any_name_survives_a_markdown_table(name):
+    (cell,) = cells(f"| h |\n|---|\n| {markdown_text(name)} |\n")
+    assert "<" not in cell
+    assert unescape(cell) == name
+
+
+def test_the_markdown_carries_verdicts_boards_caveats_tuning_and_published_figures(written):
+    for words in (
+        "**Classical wins**",
+        "Some runs failed",
+        "(published 0.654)",
+        "0.000 det.",
+        "(batch of 5)",
+    ):
+        assert words in written["leaderboard.md"]
+    assert (
+        "4 trials and 12 s for each seed. On validation: AUC 0.800 → 0.900 (+0.100)"
+        in written["leaderboard.md"]
+    )
+    assert "chose lr=0.0247" in written["leaderboard.md"]
+
+
+def test_an_unchanged_report_is_written_again_without_drawing(showcase, written, monkeypatch):
+    for name in ("_project", "_lay_out"):
+        monkeypatch.delattr(studio, name)
+    monkeypatch.delattr(studio.Studio, "_draw")
+    assert texts(showcase.results) == texts(showcase.results, figures=False) == written
+
+
+def test_without_figures_no_heavy_library_is_imported(showcase):
+    arrays, graphs = showcase.arrays, showcase.graphs
+    results = replace(
+        showcase.results,
+        run_arrays=lambda run: arrays.get((run.task, run.dataset, run.algorithm), {}),
+        dataset_arrays=lambda name: graphs.get(name, {}),
+        remember=lambda key, compute: compute(),
+    )
+    script = """
+import pickle, sys
+from graphduel.reports import files, terminal
+page = files.render(pickle.load(sys.stdin.buffer), figures=False)["leaderboard.html"]
+print(b"not drawn yet" in page, *{"matplotlib", "seaborn", "sklearn", "scipy.stats"} & set(sys.modules))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=cloudpickle.dumps(results), capture_output=True
+    )
+    assert done.stdout.split() == [b"True"], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("build", "title"),
+    [
+        (lambda sheet: sheet, "No run has finished."),
+        (lambda sheet: sheet.lose("a").lose("b", "timeout"), "No run gave a score."),
+        (lambda sheet: sheet.add("a", scores=[0.5]), "Scores, but no duel."),
+        (lambda sheet: sheet.add("a", scores=[float("nan")]), "Scores, but no duel."),
+    ],
+)
+def test_runs_with_little_to_show_still_get_every_file(sheet, build, title):
+    results = build(sheet).results
+    assert f"<h1>{title}</h1>" in texts(results)["leaderboard.html"]
+    assert files.latex(results)["leaderboard.tex"].startswith(b"%")
+    assert list(files.figure_files(results)) == ["figure-captions.md"]
+
+
+def test_an_interrupted_run_says_how_much_is_left(sheet):
+    sheet.add("a", scores=0.5).unfinished = 7
+    written = texts(sheet.results)
+    assert all("7 of 12 runs to go" in written[name] for name in ("leaderboard.html", "leaderboard.md"))
+
+
+def test_a_published_mean_over_datasets_stands_beside_the_same_mean(sheet):
+    sheet.add("a", scores=0.2, dataset="x").add("a", scores=0.6, dataset="y")
+    sheet.published += [
+        Published("community", graphs, "a", "ari", 0.45, "A paper") for graphs in ("x+y", "x+y+z")
+    ]
+    (reproduction,) = Report(sheet.results).reproductions
+    assert [match.difference for match in reproduction.matches] == [pytest.approx(-0.05)]
+    assert reproduction.summary == "0 of 1 within 0.03 of the published figure, 1 lower here"
+
+
+def test_latex_has_whole_rows_and_escaped_names(showcase):
+    document = files.latex(showcase.results)["leaderboard.tex"].decode()
+    assert latex_text("$y_1$ & 5% \\") == r"\$y\_1\$ \& 5\% \textbackslash{}"
+    tables = re.findall(r"\\begin\{tabular\}\{(\w+)\}(.*?)\\end\{tabular\}", document, re.DOTALL)
+    assert len(tables) == 1 + len(Report(showcase.results).boards)
+    for columns, body in tables:
+        rows = [row for row in body.splitlines() if row.endswith(r"\\") and "multicolumn" not in row]
+        assert {len(re.findall(r"(?<!\\)&", row)) for row in rows} == {len(columns) - 1}
+
+
+def test_figure_files_have_plain_names_whatever_the_task_is_called(sheet):
+    sheet.metrics["../A b"] = {"gain": 1}
+    sheet.add("a", scores=5.0, task="../A b").add("b", "neural", 7.0, task="../A b")
+    exported = files.figure_files(sheet.results)
+    assert list(exported) == ["figure-01-a-b-time.svg", "figure-01-a-b-time.pdf", "figure-captions.md"]
+    assert exported["figure-01-a-b-time.pdf"].startswith(b"%PDF")
+
+
+def test_a_notebook_gets_the_page_inside_one_frame(showcase, written):
+    (page,) = re.fullmatch(
+        r'<iframe [^<>]*srcdoc="([^"<>]*)"></iframe>\n', notebook_html(showcase.results)
+    ).groups()
+    assert unescape(page) == written["leaderboard.html"]
+
+
+@pytest.mark.parametrize("axis", ["task", "dataset", "algorithm"])
+def test_the_work_grows_linearly_with_the_plan(new_sheet, axis):
+    def calls(size):
+        sheet, count = new_sheet(), [0]
+        for index in range(size):
+            step = {"task": "community", "dataset": "g", "algorithm": "a"}
+            step[axis] += f":step={index}"
+            sheet.add(
+                step["algorithm"],
+                "classical",
+                [index / size, 0.5],
+                task=step["task"],
+                dataset=step["dataset"],
+            )
+            sheet.add(
+                f"n{step['algorithm']}", "neural", [0.4, 0.5], task=step["task"], dataset=step["dataset"]
+            )
+        results = sheet.results
+        sys.setprofile(lambda *_: count.append(count.pop() + 1))
+        try:
+            files.render(results, figures=False)
+        finally:
+            sys.setprofile(None)
+        return count[0]
+
+    calls(2)
+    assert calls(240) < 3.3 * calls(80)

@@ -1,0 +1,33 @@
+from rich.console import Console
+
+from graphduel.reports.terminal import summary
+
+
+def printed(sheet):
+    console = Console(width=120)
+    with console.capture() as capture:
+        console.print(summary(sheet.results))
+    return [" ".join(line.split()) for line in capture.get().splitlines()]
+
+
+def test_a_small_run_shows_every_row_and_reads_no_name_as_markup(sheet):
+    sheet.add("[bold]a[/]", scores=[0.5] * 3, dataset="[/x]").add("b", "neural", [0.25] * 3, dataset="[/x]")
+    lines = printed(sheet.lose("c", message="Bad [red]index[/red]", dataset="[/x]"))
+    assert "1 [bold]a[/] graph 0.500 det. 1.0 s" in lines
+    assert any(line.startswith("Classical wins: [bold]a[/] beats b by 0.250") for line in lines)
+    assert "Failed: c (community on [/x]). Bad [red]index[/red]." in lines
+
+
+def test_a_large_run_shows_each_boards_verdict_and_merges_skips(sheet):
+    for index in range(15):
+        sheet.add("a", scores=0.2, dataset=f"g{index}").lose(
+            "big", "skipped", "too large", dataset=f"g{index}"
+        )
+        sheet.add("b", "neural", 0.7, dataset=f"g{index}", given=["graph", "labels"])
+    sheet.unfinished = 3
+    lines = printed(sheet)
+    assert "g14 ARI 0.200 a 0.700 b neural*" in lines
+    assert [line for line in lines if "too large" in line] == [
+        "Skipped: big (community on g0 and 14 more). too large."
+    ]
+    assert "3 runs to go" in lines[-1]
