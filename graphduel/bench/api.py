@@ -89,7 +89,10 @@ def run(
     request = Request(
         Limits(timeout, memory, threads),
         suite,
-        *map(_as_list, (tasks, datasets, algorithms, plugins)),
+        tasks=_as_list(tasks),
+        datasets=_as_list(datasets),
+        algorithms=_as_list(algorithms),
+        plugins=_as_list(plugins),
         seeds=seeds,
         reading=Reading(labels, features, _read_options(read_options)),
         tune=tune,

@@ -78,8 +78,8 @@ def _root(top: str, beside: Sequence[Path]) -> Path | None:
         return None
     # A plain folder counts as a package only where no real one has its name.
     spec = near if near and (near.origin or not usual) else usual
-    places = spec and (list(spec.submodule_search_locations or []) or [spec.origin])
-    return Path(places[0]).parent if places and places[0] else None
+    place = next(iter(spec.submodule_search_locations or [spec.origin])) if spec else None
+    return Path(place).parent if place else None
 
 
 def _is_installed(root: Path) -> bool:

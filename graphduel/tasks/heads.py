@@ -1,15 +1,13 @@
-"""How an embedding enters each board. The heads are the same for everyone."""
+"""How an embedding enters each board. The heads are the same for everyone.
+
+scikit-learn is imported where it is used: a run without embeddings would wait a second for it.
+"""
 
 import math
-import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from graphduel.core.arrays import Array, standardise, unit_rows
 from graphduel.datasets.graph import Graph
@@ -25,8 +23,9 @@ CHUNK_CELLS = 2**19
 
 def k_means(points: Array, k: int, seed: int, starts: int = STARTS) -> Array:
     """Groups `0..g-1`: fewer than `k` if there are fewer distinct points."""
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        groups = KMeans(min(k, len(points)), n_init=starts, random_state=seed).fit_predict(points)
+    from sklearn.cluster import KMeans
+
+    groups = KMeans(min(k, len(points)), n_init=starts, random_state=seed).fit_predict(points)
     return np.unique(groups, return_inverse=True)[1]
 
 
@@ -44,18 +43,19 @@ def find_communities(vectors: Array, graph: Graph, seed: int) -> Array:
 
 def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
     """Logistic regression. Validation accuracy chooses its penalty, and validation likelihood breaks ties."""
+    from sklearn.linear_model import LogisticRegression
+
     points = standardise(vectors)
     known, classes = points[labels >= 0], labels[labels >= 0]
 
-    def fit(inverse_penalty: float) -> LogisticRegression:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return LogisticRegression(C=inverse_penalty).fit(known, classes)
+    def fit(inverse_penalty: float) -> Any:
+        return LogisticRegression(C=inverse_penalty).fit(known, classes)
 
     if validation is None:
         return fit(1.0).predict(points)
     held, truth = points[validation >= 0], validation[validation >= 0]
 
-    def merit(model: LogisticRegression) -> tuple[float, float]:
+    def merit(model: Any) -> tuple[float, float]:
         chances = model.predict_proba(held)
         of_truth = (chances * (model.classes_ == truth[:, None])).sum(axis=1)
         return np.mean(model.classes_[chances.argmax(axis=1)] == truth), np.log(of_truth + 1e-12).mean()
@@ -87,9 +87,10 @@ def link_scorer(vectors: Array, validation: tuple[Array, Array] | None) -> Calla
 
 
 def _fit_weights(products: Array, linked: Array) -> Array:
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        scaler, model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(products, linked)
-    return model.coef_[0] / scaler.scale_
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=0.1).fit(standardise(products), linked)
+    return model.coef_[0] / np.maximum(products.std(axis=0), np.finfo(float).tiny)
 
 
 def _weighted_product(vectors: Array, weights: Array) -> Callable[[Array], Array]:

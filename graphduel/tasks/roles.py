@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
 
 from graphduel.core.arrays import Array, standardise
 from graphduel.core.errors import Skip
@@ -92,6 +91,8 @@ def find_roles(vectors: Array, seed: int, max_share: float, starts: int) -> Role
 
 
 def _score(dataset: Dataset, scored: Array, max_share: float, found: Roles) -> Scores:
+    from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
+
     share, count = largest_share(found.groups), int(found.groups.max()) + 1
     metrics = label_agreement(dataset, scored, found.groups)
     metrics |= {"silhouette": found.silhouette, "k": count, "largest_share": share}

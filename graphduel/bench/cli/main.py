@@ -48,6 +48,10 @@ def main() -> None:
         signal.signal(request, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    invoke()
+
+
+def invoke() -> None:
     try:
         app(prog_name="graphduel")
     except UsageError as error:

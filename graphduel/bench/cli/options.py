@@ -16,10 +16,11 @@ def _own_graph(metavar: str, help: str) -> typer.models.OptionInfo:
 
 
 Labels = Annotated[
-    str | None, _own_graph("FILE|ATTRIBUTE", "A table of node ids and labels, or a node attribute.")
+    str | None, _own_graph("FILE[:COLUMN]|ATTRIBUTE", "A table of node ids and labels, or a node attribute.")
 ]
 Features = Annotated[
-    str | None, _own_graph("FILE|ATTRIBUTES", "A table of node ids and numbers, or node attributes.")
+    str | None,
+    _own_graph("FILE[:COLUMNS]|ATTRIBUTES", "A table of node ids and numbers, or node attributes."),
 ]
 Source = Annotated[
     str | None, _own_graph("COLUMN", "The column of each edge's first node: a name, or a position from 1.")

@@ -108,7 +108,8 @@ class Account:
 
 
 def _line(finding: Finding) -> str:
-    return f"{finding.verdict.upper() if finding.fails else finding.verdict}: {_cell(finding)}  {_change(finding)}".rstrip()
+    verdict = finding.verdict.upper() if finding.fails else finding.verdict
+    return f"{verdict}: {_cell(finding)}  {_change(finding)}".rstrip()
 
 
 def _cell(finding: Finding) -> str:
