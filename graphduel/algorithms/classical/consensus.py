@@ -1,18 +1,19 @@
 """consensus: several ways to cut a graph into k groups, and a vote among them that needs no labels.
 
-Leiden runs are reliable about who belongs together but not about how many groups there are, so their agreement
-is smoothed over near and far and cut to k. Eigenvectors offer two more cuts, one of which also finds groups that
-avoid themselves. Each cut's say in the vote grows with how well a block model on it explains the edges.
+Leiden runs are reliable about who belongs together but not about how many groups there are. So each is merged
+down to k, and their agreement is also smoothed over near and far and cut to k. Eigenvectors offer two more cuts,
+one of which finds groups that avoid themselves. A cut's say grows with how well a block model on it explains
+the edges.
 """
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
 from graphduel.algorithms.classical.blockmodel import explained, refine
 from graphduel.algorithms.classical.communities import leiden_groups, seeded_network
 from graphduel.algorithms.classical.propagation import normalised_adjacency, with_loops
 from graphduel.algorithms.classical.spectral import leading_vectors, spectral_vectors
+from graphduel.algorithms.classical.voting import memberships, merge_down, settle
 from graphduel.algorithms.declare import partition
 from graphduel.algorithms.kernels.kmeans import kmeans
 from graphduel.algorithms.record import Record
@@ -25,9 +26,9 @@ RESOLUTION_SCALES = 1.5 ** np.arange(8)
 SMOOTHING_HOPS = (2, 6, 12)
 
 
-@partition(weighted=True, max_edges=1_000_000, space={"runs": (6, 24), "sharpness": (0.0, 8.0)})
+@partition(weighted=True, max_edges=1_000_000, space={"runs": (6, 24), "sharpness": (0.0, 16.0)})
 def consensus(
-    graph: Graph, k: int, seed: int, record: Record, *, runs: int = 12, sharpness: float = 2.0
+    graph: Graph, k: int, seed: int, record: Record, *, runs: int = 12, sharpness: float = 4.0
 ) -> Array:
     """A vote among cuts from Leiden runs and eigenvectors, weighed by a block model's likelihood."""
     require(runs >= 1 and sharpness >= 0, "consensus needs at least 1 run and a sharpness of at least 0.")
@@ -38,7 +39,8 @@ def consensus(
     def cut(points: Array) -> Array:
         return kmeans(unit_rows(points), k, rng, starts=10)
 
-    members = aslinearoperator(_memberships(_leiden_runs(graph, k, seed, runs), np.ones(runs)))
+    found = _leiden_runs(graph, k, seed, runs)
+    members = aslinearoperator(memberships(found, np.ones(runs)))
     step = aslinearoperator(with_loops(graph).astype(np.float64))
     cuts = [cut(leading_vectors(step**h @ members @ members.T @ step**h, k, seed)) for h in SMOOTHING_HOPS]
     either_sign = leading_vectors(normalised_adjacency(graph, regulariser=1.0), k, seed, negative_too=True)
@@ -47,12 +49,15 @@ def consensus(
         refine(graph, cuts[0], k),
         refine(graph, cut(either_sign), k),
     ]
+    # The merged runs together have as many seats as the other cuts.
+    seats = np.repeat([1, len(cuts) / runs], [len(cuts), runs])
+    cuts += [merge_down(graph, groups, k) for groups in found]
 
     merits = np.array([explained(graph, groups, k) for groups in cuts]).clip(1e-12)
-    votes = aslinearoperator(_memberships(cuts, (merits / merits.max()) ** sharpness))
-    agreement = leading_vectors(votes @ votes.T, k, seed)
+    votes = memberships(cuts, seats * (merits / merits.max()) ** sharpness)
+    agreement = leading_vectors(aslinearoperator(votes) @ aslinearoperator(votes.T), k, seed)
     record.embedding(agreement)
-    return cut(agreement)
+    return settle(votes, cut(agreement), k, rng)
 
 
 def _leiden_runs(graph: Graph, k: int, seed: int, runs: int) -> list[Array]:
@@ -62,12 +67,3 @@ def _leiden_runs(graph: Graph, k: int, seed: int, runs: int) -> list[Array]:
         if (np.bincount(leiden_groups(network, scale), degrees) > degrees.sum() / k / 10).sum() >= k:
             break
     return [leiden_groups(network, scale * resolution) for resolution in np.geomspace(*RESOLUTIONS, runs)]
-
-
-def _memberships(partitions: list[Array], weights: Array) -> sparse.csr_array:
-    """The partitions' one-hot matrices, weighed and side by side."""
-    nodes = np.arange(len(partitions[0]))
-    parts = zip(partitions, weights, strict=True)
-    return sparse.hstack(
-        [sparse.csr_array((np.full(len(nodes), w), (nodes, groups))) for groups, w in parts], "csr"
-    )

@@ -13,9 +13,12 @@ from graphduel.datasets.graph import Graph
 
 HOPS, DISCOUNT, FOLDS = 20, 0.95, 10
 NEAR_HOPS = 3
-HOP_WEIGHTS = (1.0, 1.0, 0.0, 4.0)
+HOP_WEIGHTS = (0.0, 1.0, 1.0, 5.0)
 """What each near hop and the discounted sum are expected to be worth, before any label is seen."""
 FEATURE_WEIGHTS = (0.0, 1.0, 1.0, 2.0, 1.0, 3.0)
+"""The same four, then a node's own features and its smoothed ones."""
+TRAIT_SCALES = (1.0, 0.25)
+"""A node's own degree is trusted sooner than the mean of its neighbours'."""
 MAX_COLUMNS = 80
 """Folds are propagated side by side, up to this width."""
 SPACE = {"hops": (NEAR_HOPS, 40), "discount": (0.3, 1.0)}
@@ -129,7 +132,7 @@ def _hop_evidence(
 def _degree_traits(graph: Graph) -> Array:
     degrees = graph.degrees
     of_neighbours = graph.unweighted().adjacency @ degrees / np.maximum(degrees, 1)
-    return standardise(np.log1p(np.column_stack([degrees, of_neighbours])))
+    return standardise(np.log1p(np.column_stack([degrees, of_neighbours]))) * TRAIT_SCALES
 
 
 def _ridge_votes(points: Array, labels: Array, k: int, ridge: float) -> Array:

@@ -39,9 +39,7 @@ def random_forest(
     from sklearn.ensemble import RandomForestClassifier
 
     require(min(trees, depth, min_leaf) >= 1, "random-forest needs trees, depth and min_leaf of at least 1.")
-    forest = RandomForestClassifier(
-        trees, max_depth=depth, min_samples_leaf=min_leaf, max_samples=0.5, random_state=seed
-    )
+    forest = RandomForestClassifier(trees, max_depth=depth, min_samples_leaf=min_leaf, random_state=seed)
     return _fit(forest, graph, seed)
 
 
