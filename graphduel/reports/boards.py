@@ -1,5 +1,6 @@
 """One task on one dataset: its rows, their ranks and its verdicts."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +30,12 @@ class Ranking:
             for group in self.groups.values()
             for entry, rank in zip(group, shared_ranks([entry.merits for entry in group]), strict=True)
         }
+
+    @cached_property
+    def shown_ranks(self) -> dict[Cell, str]:
+        """With `=` after a rank that is shared."""
+        sharing = Counter((cell.inputs, rank) for cell, rank in self.ranks.items())
+        return {cell: f"{rank}{'=' * (sharing[cell.inputs, rank] > 1)}" for cell, rank in self.ranks.items()}
 
     @cached_property
     def leaders(self) -> dict[Inputs, Entry]:
@@ -103,6 +110,9 @@ class Board:
         """The ranking that orders the rows."""
         return next(iter(self.rankings.values()), None)
 
+    def rank(self, cell: Cell) -> str:
+        return self.ranking.shown_ranks.get(cell, "–") if self.ranking else "–"
+
     @property
     def duels(self) -> list[Duel]:
         """The main verdict under each metric that ranks the board."""
@@ -113,13 +123,14 @@ class Board:
         return [Entry([cell], metric, direction) for cell in self.cells if cell.competes_on(metric)]
 
     @cached_property
-    def rows(self) -> dict[Inputs, list[Cell]]:
-        """The rows with scores by group: the ranked from best to worst, then the others."""
+    def best_first(self) -> list[Cell]:
+        """The rows with scores: the ranked from best to worst, then the others."""
         merits = {entry.cells[0]: entry.merit for entry in self.ranking.entries} if self.ranking else {}
-        ordered = sorted(
-            self.scored, key=lambda cell: (cell.inputs, cell not in merits, -merits.get(cell, 0))
-        )
-        return grouped(ordered, lambda cell: cell.inputs)
+        return sorted(self.scored, key=lambda cell: (cell not in merits, -merits.get(cell, 0)))
+
+    @cached_property
+    def rows(self) -> dict[Inputs, list[Cell]]:
+        return dict(sorted(grouped(self.best_first, lambda cell: cell.inputs).items()))
 
     @property
     def unscored(self) -> list[Cell]:

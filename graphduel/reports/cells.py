@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from graphduel.reports import wording
 from graphduel.reports.grouping import grouped
 from graphduel.reports.results import AlgorithmInfo, Run
 from graphduel.reports.statistics import Estimate, Scores, estimate
@@ -21,7 +22,12 @@ class Inputs(NamedTuple):
     features: bool = False
 
     def __str__(self) -> str:
-        return " + ".join(["graph", *self.beyond(Inputs())]) if any(self) else "graph only"
+        return f"graph {self.extras or 'only'}"
+
+    @property
+    def extras(self) -> str:
+        """`+ features + labels`; empty for the graph alone."""
+        return " ".join(f"+ {name}" for name in self.beyond(Inputs()))
 
     def beyond(self, other: "Inputs") -> list[str]:
         """What these inputs hold that the others lack."""
@@ -70,11 +76,8 @@ class Cell:
         """What it received that does not decide its group."""
         stand_in = (self.ok or self.runs)[0].outcome.stand_in
         others = sorted(self.received - {"graph", "features", "labels"})
-        return ", ".join(
-            others
-            + [f"{stand_in} as features"] * bool(stand_in)
-            + ["no graph"] * ("graph" not in self.received)
-        )
+        others += [f"{stand_in} as features"] if stand_in else []
+        return ", ".join(others if "graph" in self.received else [*others, "no graph"])
 
     @property
     def peeked(self) -> bool:
@@ -96,6 +99,12 @@ class Cell:
 
     def mean(self, metric: str) -> float:
         return self.estimates[metric].mean
+
+    def with_score(self, metric: str) -> str:
+        """`name (0.512 ARI)`, or the name alone if it has no such score."""
+        if metric not in self.scores:
+            return self.algorithm
+        return f"{self.algorithm} ({wording.number(self.mean(metric))} {wording.metric_name(metric)})"
 
     @cached_property
     def seconds(self) -> float | None:

@@ -114,6 +114,13 @@ class Duel(Contest):
         return "; ".join(f"only {name} had {wording.listing(extra)}" for name, extra in extras if extra)
 
     @property
+    def told_k(self) -> str:
+        """Who alone was told the number of classes. That is a mark, and does not make inputs unequal."""
+        told = [side for side in (self.left, self.right) if "k" in side.cells[0].received]
+        untaught = not (self.left.inputs.labels or self.right.inputs.labels)
+        return f"only {told[0].algorithm} had k" if len(told) == 1 and untaught else ""
+
+    @property
     def speed(self) -> str:
         """The ratio of their times: `classical 40× faster`."""
         fast, slow = sorted((self.left, self.right), key=lambda entry: entry.seconds)
@@ -136,7 +143,9 @@ class Duel(Contest):
             text = f"{ahead} and {behind} are within {MIN_MARGIN} {wording.metric_name(self.metric)}"
         else:
             text = f"{ahead} leads {behind} by {by}, which {self.gap.seeds} seeds cannot tell from noise"
-        return f"{text}, with unequal inputs: {self.unequal}." if self.unequal else f"{text}."
+        if self.unequal:
+            return f"{text}, with unequal inputs: {self.unequal}."
+        return f"{text}; {self.told_k}." if self.told_k else f"{text}."
 
 
 VERDICTS = {

@@ -44,7 +44,7 @@ class Headline:
             return ": one seed allows no test."
         if self.outcome == "unclear":
             close = abs(gap.mean) < MIN_MARGIN
-            why = f"they are within {MIN_MARGIN}" if close else f"a lead of {size} may be noise"
+            why = f"they are within {MIN_MARGIN}" if close else "the gap may be noise"
             return f" on average, but {tally}." if tally else f": {why}."
         if total == 1:
             return f" by {size} {wording.metric_name(self.duel.metric)}."
@@ -57,14 +57,15 @@ class Headline:
     @property
     def given(self) -> str:
         """What follows the scope: the inputs, unless those go without saying."""
-        inputs = self.duel.left.inputs
         if self.duel.unequal:
             return ", unequal inputs"
-        if not inputs.features and any(entry.inputs.features for entry in self.field):
-            return f", given {inputs}"
-        return (
-            ", given labels" if inputs.labels and not all(entry.inputs.labels for entry in self.field) else ""
+        ours, others = (
+            self.duel.left.inputs,
+            [entry.inputs for entry in self.field if entry.family != "baseline"],
         )
+        if not ours.features and any(inputs.features for inputs in others):
+            return ", left unused"
+        return ", given labels" if ours.labels and not all(inputs.labels for inputs in others) else ""
 
     @property
     def outsider(self) -> Entry | None:
@@ -95,13 +96,12 @@ def overall(headlines: list[Headline]) -> tuple[str, str]:
         )
     names = {"classical": "classical methods", "neural": "neural networks"}
     first, second = sorted(names, key=lambda side: -tally[side])
-    others = {
-        "split": "the winner depends on the graph",
-        "unclear": "there is no clear difference",
-        "untested": "one seed allows no test",
-    }
-    rest = "; ".join(f"in {tally[outcome]} {words}" for outcome, words in others.items() if tally[outcome])
-    title = f"Neither family clearly wins any of {total} comparisons."
-    if tally[first]:
-        title = f"{names[first]} win {tally[first]} of {total} comparisons, {names[second]} {tally[second] or 'none'}."
-    return title.capitalize(), f"{rest.capitalize()}." if rest else ""
+    words = {"split": "the winner depends on the graph", "unclear": "there is no clear difference"}
+    rest = [f"In {tally[outcome]}, {words[outcome]}." for outcome in words if tally[outcome]]
+    rest += [f"In {tally['untested']}, one seed allows no test."] if tally["untested"] else []
+    if unequal := sum(line.outcome in names and bool(line.duel.unequal) for line in headlines):
+        rest.append(f"In {unequal} of the wins, the two sides were given different inputs.")
+    if not tally[first]:
+        return f"Neither family clearly wins any of {total} comparisons.", " ".join(rest)
+    title = f"{names[first]} win {tally[first]} of {total} comparisons; {names[second]} win {tally[second] or 'none'}."
+    return title.capitalize(), " ".join(rest)

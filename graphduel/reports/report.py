@@ -5,14 +5,14 @@ from functools import cached_property
 from graphduel.reports import wording
 from graphduel.reports.boards import Board, boards_of
 from graphduel.reports.caveats.review import Caveat, marks, review
-from graphduel.reports.caveats.rule import Weight
+from graphduel.reports.caveats.rule import Finding
 from graphduel.reports.cells import Cell
 from graphduel.reports.duels import Duel
 from graphduel.reports.grouping import grouped
 from graphduel.reports.headlines import Headline, overall
-from graphduel.reports.pools import sections_of
 from graphduel.reports.published import reproductions
 from graphduel.reports.results import Results
+from graphduel.reports.sections import sections_of
 
 
 class Report:
@@ -76,12 +76,16 @@ class Report:
         return [boards[0] for boards in grouped(self.boards, lambda board: board.dataset).values()]
 
     def doubts(self, each: dict[Board, Duel]) -> list[Caveat]:
-        """The caveats that can change these verdicts: marked on their rows or boards, or on a lost rival."""
-        targets = [
-            target
+        """The caveats that can change any of these verdicts."""
+        bearing = {
+            caveat
             for board, duel in each.items()
-            for target in (board, *duel.cells, *(cell for cell in board.cells if cell.lost))
-        ]
-        weighed = (pair for target in targets for pair in self.marks.get(target, {}).items())
-        decisive = {caveat for caveat, weight in weighed if weight == Weight.DECISIVE}
-        return sorted(decisive, key=lambda caveat: caveat.number)
+            for caveat, finding in self._findings.get(board, [])
+            if finding.bears_on(duel)
+        }
+        return sorted(bearing, key=lambda caveat: caveat.number)
+
+    @cached_property
+    def _findings(self) -> dict[Board, list[tuple[Caveat, Finding]]]:
+        pairs = ((caveat, finding) for caveat in self.caveats for finding in caveat.findings)
+        return grouped(pairs, lambda pair: pair[1].board)

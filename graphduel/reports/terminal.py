@@ -46,7 +46,6 @@ def _table(*headers: str, numeric: range = range(0)) -> Table:
 
 def _whole_board(board: Board) -> Iterator[RenderableType]:
     metrics = board.ranked_by or list(board.metrics)[:2]
-    ranks = board.ranking.ranks if board.ranking else {}
     names = map(wording.metric_name, metrics)
     table = _table("#", "method", "given", *names, "time", numeric=range(3, 4 + len(metrics)))
     for cells in board.rows.values():
@@ -60,7 +59,7 @@ def _whole_board(board: Board) -> Iterator[RenderableType]:
             ]
             name.append(f" ({cell.unranked})" if cell.unranked else "", "dim")
             rest = [cell.given, *scores, wording.duration(cell.seconds)]
-            table.add_row(Text(str(ranks.get(cell, "–"))), name, *map(Text, rest))
+            table.add_row(Text(board.rank(cell)), name, *map(Text, rest))
         table.add_section()
     yield Text(str(board), "bold")
     yield table

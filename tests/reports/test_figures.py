@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from graphduel.reports.figures.comparisons import critical_difference
 from graphduel.reports.figures.costs import pareto_front
+from graphduel.reports.figures.overviews import critical_difference
 from graphduel.reports.figures.portraits import by_size, matched
 from graphduel.reports.figures.roles import percentiles
 from graphduel.reports.figures.studio import Studio

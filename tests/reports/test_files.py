@@ -36,7 +36,7 @@ def written(showcase):
 
 def test_every_kind_of_figure_is_drawn_with_a_caption(written):
     page = written["leaderboard.html"]
-    assert set(re.findall(r'<figure class="(\S+)', page)) == {
+    assert set(re.findall(r'<figure class="([^"]+)', page)) == {
         *["time", "methods", "datasets", "heat", "ranks", "partitions", "embedding", "training", "tuning"],
         *["roles", "connectivity", "role-labels", "profiles", "sweep", "published"],
     }
@@ -189,4 +189,4 @@ def test_the_work_grows_linearly_with_the_plan(new_sheet, axis):
         return count[0]
 
     calls(2)
-    assert calls(240) < 3.3 * calls(80)
+    assert calls(180) < 3.3 * calls(60)

@@ -6,8 +6,8 @@ from graphduel.reports.report import Report
 
 
 def standings(sheet):
-    (table,) = Report(sheet.results).sections[0].pools[0].standings
-    return {row.cell.algorithm: row for row in table.rows}
+    (table,) = Report(sheet.results).sections[0].standings
+    return {row.entry.algorithm: row for row in table.rows}
 
 
 def duels(sheet, *pairs, **more):
@@ -60,7 +60,7 @@ def test_where_no_pair_met_everywhere_the_headline_says_on_how_many_graphs(sheet
         ([(0.5, 0.8), (0.3, 0.7), (0.4, 0.401)], "Neural wins on average, and on 2 of 3 graphs."),
         ([(0.9, 0.1), (0.3, 0.4)], "Depends on the graph: classical wins on 1 and neural on 1 of 2 graphs."),
         ([(0.5, 0.502)], "No clear difference: they are within 0.01."),
-        ([([0.9, 0.2], [0.3, 0.6])], "No clear difference: a lead of 0.100 may be noise."),
+        ([([0.9, 0.2], [0.3, 0.6])], "No clear difference: the gap may be noise."),
         ([([0.9], [0.1])], "No verdict: one seed allows no test."),
     ],
 )
@@ -80,4 +80,4 @@ def test_graphs_with_features_get_their_own_verdict_only_if_features_were_used(s
     assert (bare.scope, bare.outcome) == ("g0, without features", "classical")
     assert (rich.scope, rich.outcome) == ("rich, with features", "neural")
     assert rich.aside == "old reaches 0.600 given graph only."
-    assert report.title[0] == "Classical methods win 1 of 2 comparisons, neural networks 1."
+    assert report.title[0] == "Classical methods win 1 of 2 comparisons; neural networks win 1."

@@ -25,7 +25,7 @@ def few_seeds(board: Board) -> Iterator[Finding]:
         duel for duel in board.duels if duel.outcome == "unclear" and abs(duel.gap.mean) >= WIDE_LEAD
     ]
     for duel in undecided:
-        yield Finding(board, duel.sentence, Weight.DECISIVE, duel.cells, abs(duel.gap.mean), rerun)
+        yield Finding(board, duel.sentence, Weight.DECISIVE, duel.cells, abs(duel.gap.mean), rerun, duel)
     if seeds == 1:
         yield Finding(board, "One seed gives no interval and no verdict.", Weight.DECISIVE, rerun=rerun)
     elif 1 < seeds < ENOUGH_SEEDS and not undecided:

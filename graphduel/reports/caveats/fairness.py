@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
-from graphduel.reports.caveats.rule import Finding, Rerun, Weight, names, rule, scored
+from graphduel.reports.caveats.rule import Finding, Rerun, Weight, names, rule
 from graphduel.reports.grouping import grouped
 from graphduel.reports.tuning import tunings
 
@@ -18,20 +18,20 @@ SUGGESTED_TRIALS = 20
 def unequal_inputs(board: Board) -> Iterator[Finding]:
     """A method that was given features or labels can win through those, whatever its family. Ranks are
     kept within groups of equal inputs, and a gap between groups is what the extra input bought."""
-    if len(board.rows) < 2:
-        return
-    ranking, rerun = board.ranking, Rerun(every_method=True)
-    if not ranking or len(ranking.groups) < 2:
-        text = "; ".join(f"{names(cells)} had {inputs}" for inputs, cells in board.rows.items())
-        yield Finding(board, f"{text}.", Weight.RECORD, rerun=rerun)
-        return
-    leaders = {inputs: entry.cells[0] for inputs, entry in ranking.leaders.items()}
-    text = "; ".join(f"given {inputs}, {scored(cell, ranking.metric)}" for inputs, cell in leaders.items())
-    merits = [entry.merit for entry in ranking.leaders.values()]
-    weight = Weight.DECISIVE if ranking.main and ranking.main.unequal else Weight.QUALIFIES
-    yield Finding(
-        board, f"The best {text}.", weight, list(leaders.values()), max(merits) - min(merits), rerun
+    groups = grouped(
+        (cell for cell in board.best_first if cell.family != "baseline"), lambda cell: cell.inputs
     )
+    if len(groups) < 2:
+        return
+    metric, leaders = next(iter(board.ranked_by), ""), [cells[0] for _, cells in sorted(groups.items())]
+    if metric:
+        text = "; ".join(f"{cell.with_score(metric)} leads those given {cell.inputs}" for cell in leaders)
+    else:
+        text = "; ".join(f"{names(cells)} had {inputs}" for inputs, cells in sorted(groups.items()))
+    weight = Weight.QUALIFIES if metric else Weight.RECORD
+    weight = Weight.DECISIVE if any(duel.unequal for duel in board.duels) else weight
+    means = [cell.mean(metric) for cell in leaders if metric in cell.scores] or [0.0]
+    yield Finding(board, f"{text}.", weight, leaders, max(means) - min(means), Rerun(every_method=True))
 
 
 @rule("Methods were scored on nodes they trained on", settle="Score every method on the other nodes only:")
@@ -52,9 +52,9 @@ def peeked(board: Board) -> Iterator[Finding]:
     user can get such a score, so they are shown and never ranked."""
     if oracles := [cell for cell in board.scored if cell.peeked]:
         metric = next(iter(board.metrics), "")
-        text = f"{wording.listing(scored(cell, metric) for cell in oracles)} saw the true labels"
+        text = f"{wording.listing(cell.with_score(metric) for cell in oracles)} saw the true labels"
         if board.ranking and (fair := board.ranking.leaders.get(oracles[0].inputs)):
-            text += f"; the best that did not is {scored(fair.cells[0], metric)}"
+            text += f"; the best that did not is {fair.cells[0].with_score(metric)}"
         yield Finding(board, f"{text}.", Weight.QUALIFIES, oracles, rerun=Rerun(every_method=True))
 
 

@@ -8,8 +8,8 @@ from graphduel.reports.caveats import data, evidence, fairness, scoring
 from graphduel.reports.caveats.rule import Finding, Rule, Weight
 from graphduel.reports.cells import Cell
 from graphduel.reports.grouping import grouped
-from graphduel.reports.pools import Section
 from graphduel.reports.results import Provenance
+from graphduel.reports.sections import Section
 
 RULES = [
     value

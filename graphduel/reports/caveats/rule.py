@@ -10,6 +10,7 @@ from graphduel.core.settings import Spec, parse, spell
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
 from graphduel.reports.cells import Cell
+from graphduel.reports.duels import Duel
 from graphduel.reports.results import Provenance
 
 MAX_NAMED = 6
@@ -73,6 +74,14 @@ class Finding:
     size: float = 0.0
     """Orders the findings of one rule."""
     rerun: Rerun | None = field(default_factory=Rerun)
+    duel: Duel | None = None
+    """The one verdict that it is about, if it is not about all that its rows take part in."""
+
+    def bears_on(self, duel: Duel) -> bool:
+        """Whether it can change a verdict of its board. A rival that was lost might have won any."""
+        rivals = any(cell.lost or cell in duel.cells for cell in self.cells)
+        touches = duel is self.duel if self.duel else rivals or not self.cells
+        return touches and self.weight == Weight.DECISIVE
 
 
 @dataclass(frozen=True)
@@ -90,13 +99,6 @@ def rule(
 ) -> Callable[[Callable[..., Iterable[Finding]]], Rule]:
     """Declare a caveat. The function's docstring tells the reader why it matters."""
     return lambda find: Rule(title, " ".join((find.__doc__ or "").split()), settle, find, across)
-
-
-def scored(cell: Cell, metric: str) -> str:
-    """`name (0.512 ARI)`, or the name alone if it has no such score."""
-    if metric not in cell.scores:
-        return cell.algorithm
-    return f"{cell.algorithm} ({wording.number(cell.mean(metric))} {wording.metric_name(metric)})"
 
 
 def names(cells: Iterable[Cell]) -> str:

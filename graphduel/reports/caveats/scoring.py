@@ -5,7 +5,7 @@ from itertools import combinations
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
-from graphduel.reports.caveats.rule import Finding, Rerun, Weight, rule, scored
+from graphduel.reports.caveats.rule import Finding, Rerun, Weight, rule
 from graphduel.reports.duels import Contest, best
 from graphduel.reports.statistics import MIN_MARGIN
 
@@ -29,10 +29,10 @@ def baseline_matches(board: Board) -> Iterator[Finding]:
         matches = gap.mean < MIN_MARGIN
         if matches or (gap.seeds > 1 and not gap.clear):
             verb = "does as well as" if matches else "cannot be told from"
-            text = f"{scored(baseline, metric)} {verb} {scored(winner, metric)}."
+            text = f"{baseline.with_score(metric)} {verb} {winner.with_score(metric)}."
             weight = Weight.DECISIVE if matches else Weight.QUALIFIES
             rerun = Rerun(seeds=MORE_SEEDS, every_method=True)
-            yield Finding(board, text, weight, [baseline, winner], -gap.mean, rerun)
+            yield Finding(board, text, weight, [baseline, winner], -gap.mean, rerun, ranking.main)
 
 
 @rule(
@@ -69,7 +69,7 @@ def silhouette(board: Board) -> Iterator[Finding]:
     faults += [f"comes from {len(cells)} different spaces"] * (len(cells) > 1)
     if faults:
         top = max(cells, key=lambda cell: cell.mean("silhouette"))
-        text = f"Silhouette {wording.listing(faults)}; the highest is {scored(top, 'silhouette')}."
+        text = f"Silhouette {wording.listing(faults)}; the highest is {top.with_score('silhouette')}."
         weight = Weight.RECORD if board.ranked_by else Weight.QUALIFIES
         weight = Weight.DECISIVE if "silhouette" in board.ranked_by else weight
         rerun = Rerun({"labels": True}) if board.data.classes > 1 else None

@@ -7,13 +7,15 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.reports import wording
 from graphduel.reports.boards import Board, Ranking
+from graphduel.reports.figures import style
 from graphduel.reports.figures.studio import Figure, Studio
-from graphduel.reports.figures.style import FAMILY, INK, MARKERS, MUTED, SMALL, Axes, legend
+from graphduel.reports.figures.style import Axes
 from graphduel.reports.tuning import Tuning
 
 QUICKEST = 1e-4
-MAX_LABELS = 14
-TIME_TICKS = {1e-4: "0.1 ms", 1e-3: "1 ms", 0.01: "10 ms", 0.1: "0.1 s", 1: "1 s", 10: "10 s", 100: "100 s"}
+MAX_LABELS = 20
+# Above and to the left first: nothing lies there beside a point on the front.
+SIDES = [(-3, 2), (0, 4), (3, 2), (5, 0), (-5, 0), (0, -5), (3, -4), (-3, -4)]
 
 
 def pareto_front(costs: Sequence[float], merits: Sequence[float]) -> list[int]:
@@ -29,53 +31,40 @@ def score_against_time(studio: Studio, board: Board, ranking: Ranking) -> Figure
     entries, metric = ranking.entries, wording.metric_name(ranking.metric)
     seconds = [max(entry.seconds, QUICKEST) for entry in entries]
     front = pareto_front(seconds, [entry.merit for entry in entries])
-    labelled = [*front[::-1], *sorted(range(len(entries)), key=lambda index: -entries[index].merit)]
-    panel = studio.panel(
-        _draw_costs,
-        np.array([seconds, [entry.mean for entry in entries]]).T,
-        [entry.family for entry in entries],
-        [str(entry.inputs) for entry in entries],
-        {index: entries[index].algorithm for index in list(dict.fromkeys(labelled))[:MAX_LABELS]},
-        front,
-        metric,
-        height=3.3,
+    by_merit = sorted(range(len(entries)), key=lambda index: -entries[index].merit)
+    names = {index: entries[index].algorithm for index in [*front[::-1], *by_merit][:MAX_LABELS]}
+    points = np.array([seconds, [entry.mean for entry in entries]]).T
+    kinds = [(entry.family, entry.inputs.extras or "graph only") for entry in entries]
+    panel = studio.panel(_draw_costs, points, kinds, names, front, metric)
+    best_two = [entries[index] for index in front[:-3:-1] if entries[index].family != "baseline"]
+    reached = (
+        f"{one.algorithm} reaches {wording.number(one.mean)} in {wording.duration(one.seconds)}"
+        for one in best_two
     )
-    top = entries[front[-1]]
-    caption = (
-        f"The line is the Pareto front: for a method off it, another is both faster and better. {top.algorithm}"
-        f" scores best, {wording.number(top.mean)} in {wording.duration(top.seconds)}"
-    )
-    if len(front) > 1 and (cheaper := entries[front[-2]]).family != "baseline":
-        caption += f"; {cheaper.algorithm} reaches {wording.number(cheaper.mean)} in {wording.duration(cheaper.seconds)}"
-    return Figure("time", f"{metric} against time on {board.dataset}", f"{caption}.", [panel])
+    caption = "The line is the Pareto front: for any method off it, another is both faster and better."
+    caption += f" On it, {' and '.join(reached)}." if best_two else ""
+    return Figure("time", f"{metric} against time on {board.dataset}", caption, [panel])
 
 
 def _draw_costs(
     ax: Axes,
     points: Array,
-    families: list[str],
-    given: list[str],
+    kinds: list[tuple[str, str]],
     names: dict[int, str],
     front: list[int],
     metric: str,
 ) -> None:
-    import seaborn as sns
-
-    markers = dict(zip(sorted(set(given), key=len), MARKERS, strict=False))
-    ax.step(*points[front].T, where="post", color=MUTED, linewidth=0.8, zorder=1)
-    sns.scatterplot(
-        x=points[:, 0], y=points[:, 1], hue=families, palette=FAMILY, style=given, markers=markers, linewidth=0,
-        s=30, legend=False, ax=ax,
-    )  # fmt: skip
+    families, given = map(list, zip(*kinds, strict=True))
+    used = sorted(set(given), key=lambda inputs: (inputs.count("+"), inputs))
+    markers = dict(zip(used, style.MARKERS, strict=False))
+    ax.step(*points[front].T, where="post", color=style.MUTED, linewidth=0.8, alpha=0.6, zorder=1)
+    style.dots(ax, points, families, style=given, markers=markers)
     ax.set(xscale="log", xlabel="time for one seed", ylabel=metric)
     ax.set_xlim(points[:, 0].min() / 4, points[:, 0].max() * 4)
     ax.margins(y=0.1)
     ax.minorticks_off()
-    ax.xaxis.set_major_formatter(lambda value, _: TIME_TICKS.get(round(value, 6), f"{value:g} s"))
-    present = [family for family in FAMILY if family in families]
-    shapes = markers if len(markers) > 1 else {}
-    colours = [FAMILY[family] for family in present] + [INK] * len(shapes)
-    legend(ax, [*present, *shapes], colours, ["o"] * len(present) + list(shapes.values()))
+    ax.xaxis.set_major_formatter(lambda at, _: f"{at * 1000:g} ms" if at < 0.09 else f"{at:g} s")
+    style.family_legend(ax, families, markers if len(markers) > 1 else {})
     _name_points(ax, points, names)
 
 
@@ -83,32 +72,13 @@ def _name_points(ax: Axes, points: Array, names: dict[int, str]) -> None:
     """Name the points in order, each on its first free side. A name with no room is left out."""
     from matplotlib.transforms import Bbox
 
-    ax.figure.canvas.draw()
+    ax.figure.draw_without_rendering()
     taken = [Bbox([spot - 4, spot + 4]) for spot in ax.transData.transform(points)]
-    sides = [
-        (5, 0, "left", "center"),
-        (-5, 0, "right", "center"),
-        (0, 4, "center", "bottom"),
-        (0, -5, "center", "top"),
-    ]
-    sides += [
-        (3, 3, "left", "bottom"),
-        (-3, 3, "right", "bottom"),
-        (3, -4, "left", "top"),
-        (-3, -4, "right", "top"),
-    ]
+    look = {"textcoords": "offset points", "fontsize": style.SMALL, "in_layout": False}
     for index, name in names.items():
-        for dx, dy, ha, va in sides:
-            label = ax.annotate(
-                name,
-                points[index],
-                (dx, dy),
-                textcoords="offset points",
-                ha=ha,
-                va=va,
-                fontsize=SMALL,
-                in_layout=False,
-            )
+        for dx, dy in SIDES:
+            across, up = ("center", "left", "right")[np.sign(dx)], ("center", "bottom", "top")[np.sign(dy)]
+            label = ax.annotate(name, points[index], (dx, dy), ha=across, va=up, **look)
             box = label.get_window_extent()
             inside = ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1
             if inside and not box.count_overlaps(taken[:index] + taken[index + 1 :]):
@@ -121,12 +91,11 @@ def tuning_front(studio: Studio, board: Board, tuning: Tuning) -> Figure:
     search, cell = tuning.first, tuning.cell
     scores = np.array([(trial["scores"] or [np.nan] * 2)[:2] for trial in search["trials"]], dtype=float)
     metrics = [wording.metric_name(metric) for metric in search["objectives"][:2]]
-    panel = studio.panel(
-        _draw_trials, scores, search["front"], search["chosen"], metrics, FAMILY[cell.family]
-    )
+    colour = style.FAMILY[cell.family]
+    panel = studio.panel(_draw_trials, scores, search["front"], search["chosen"], metrics, colour)
     caption = (
-        f"Each point is one of the first seed's {len(scores)} trials, scored on validation data. The Pareto front"
-        f" holds {len(search['front'])}: no other trial beats {'it' if len(search['front']) == 1 else 'them'} on both."
+        f"Each point is one of the first seed's {len(scores)} trials, scored on validation data."
+        " The dark ones are the Pareto front: no other trial is better on both."
     )
     return Figure("tuning", f"Tuning {cell.algorithm} on {board.dataset}", caption, [panel])
 
@@ -136,18 +105,12 @@ def _draw_trials(
 ) -> None:
     import seaborn as sns
 
-    sns.scatterplot(x=scores[:, 0], y=scores[:, 1], color=colour, alpha=0.45, linewidth=0, s=24, ax=ax)
-    ax.plot(
-        *scores[sorted(front, key=lambda index: scores[index, 0])].T,
-        "o-",
-        color=colour,
-        markersize=5,
-        linewidth=1,
-    )
+    sns.scatterplot(x=scores[:, 0], y=scores[:, 1], color=colour, alpha=0.35, linewidth=0, s=24, ax=ax)
+    line = scores[sorted(front, key=lambda index: scores[index, 0])]
+    ax.plot(*line.T, "o-", color=colour, markersize=5, linewidth=1)
     ax.set(xlabel=f"validation {metrics[0]}", ylabel=f"validation {metrics[1]}")
     ax.margins(0.15)
+    ax.locator_params(nbins=5)
     scored = np.flatnonzero(np.isfinite(scores).all(axis=1)).tolist()
     names = {0: "defaults", chosen: "chosen" if chosen else "defaults, chosen"}
-    _name_points(
-        ax, scores[scored], {scored.index(trial): name for trial, name in names.items() if trial in scored}
-    )
+    _name_points(ax, scores[scored], {at: names[trial] for at, trial in enumerate(scored) if trial in names})

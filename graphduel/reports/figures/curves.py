@@ -1,17 +1,24 @@
-"""Scores along an axis: a swept setting, or the published figure."""
+"""Scores along a swept setting of a dataset, a task or an algorithm."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.reports import wording
+from graphduel.reports.boards import Board
 from graphduel.reports.duels import Entry
-from graphduel.reports.figures.studio import Figure, Studio
-from graphduel.reports.figures.style import FAMILY, MARKERS, MUTED, Axes, legend, shades
+from graphduel.reports.figures import style
+from graphduel.reports.figures.answers import most_telling
+from graphduel.reports.figures.studio import Commission, Figure, Studio
+from graphduel.reports.figures.style import Axes
 from graphduel.reports.grouping import grouped
-from graphduel.reports.published import CLOSE, Reproduction
+from graphduel.reports.pools import Pool
+from graphduel.reports.sections import Section
 from graphduel.reports.statistics import estimate
+from graphduel.reports.sweeps import Sweep, sweeps_among
 
 LINES_A_FAMILY = 3
 
@@ -23,37 +30,72 @@ class Point:
     entry: Entry
 
 
-def curves(studio: Studio, points: list[Point], setting: str, title: str) -> Figure | None:
+def over_sweeps(sections: list[Section], task_sweeps: list[Sweep]) -> Iterator[Commission]:
+    ranked = {
+        section.task: {one.dataset: one for one in section.boards if one.ranking} for section in sections
+    }
+    for task, boards in ranked.items():
+        yield from _over_datasets(task, boards)
+    for sweep in task_sweeps:
+        yield from _over_tasks(sweep, {x: ranked[task] for task, x in sweep.values.items() if task in ranked})
+    for boards in ranked.values():
+        for board in boards.values():
+            yield from _over_algorithms(board)
+
+
+def _over_datasets(task: str, boards: dict[str, Board]) -> Iterator[Commission]:
+    for sweep in sweeps_among({typed: (one.data.name, one.data.settings) for typed, one in boards.items()}):
+        points = _points({x: [boards[typed]] for typed, x in sweep.values.items()})
+        yield partial(_curves, points=points, setting=sweep.setting, where=f"{task} on {sweep.label}")
+
+
+def _over_tasks(sweep: Sweep, steps: dict[float, dict[str, Board]]) -> Iterator[Commission]:
+    """The mean over the graphs that every step has, and two of those on their own."""
+    first = most_telling(list(next(iter(steps.values()), {}).values()))
+    common = [board.dataset for board in first if all(board.dataset in boards for boards in steps.values())]
+    choices = {f"{len(common)} graphs, averaged": common} if len(common) > 1 else {}
+    for graphs, names in (choices | {name: [name] for name in common[:2]}).items():
+        points = _points({x: [boards[name] for name in names] for x, boards in steps.items()})
+        yield partial(_curves, points=points, setting=sweep.setting, where=f"{sweep.label} on {graphs}")
+
+
+def _over_algorithms(board: Board) -> Iterator[Commission]:
+    entries = {entry.algorithm: entry for entry in board.rankings[board.ranked_by[0]].entries}
+    cells = (entry.cells[0] for entry in entries.values())
+    sweeps = sweeps_among({cell.algorithm: (cell.info.name, cell.runs[0].settings) for cell in cells})
+    for setting, own in grouped(sweeps, lambda sweep: sweep.setting).items():
+        points = [Point(sweep.label, x, entries[typed]) for sweep in own for typed, x in sweep.values.items()]
+        yield partial(_curves, points=points, setting=setting, where=str(board))
+
+
+def _points(steps: dict[float, list[Board]]) -> list[Point]:
+    """At each step, the methods that are ranked on all of its boards."""
+    metric = next(iter(steps.values()))[0].ranked_by[0]
+    return [
+        Point(entry.algorithm, x, entry)
+        for x, boards in steps.items()
+        if all(metric in board.rankings for board in boards)
+        for entry in Pool(metric, "", boards).averaged(boards)
+    ]
+
+
+def _curves(studio: Studio, points: list[Point], setting: str, where: str) -> Figure | None:
     lines = [line for line in grouped(points, lambda point: point.line).values() if len(line) > 1]
     if not lines:
         return None
     lines.sort(key=lambda line: (-len(line), -sum(point.entry.merit for point in line)))
-    families = grouped(lines, lambda line: line[0].entry.family)
-    shown = [
-        line
-        for family in FAMILY
-        for line in families.get(family, [])[: 1 if family == "baseline" else LINES_A_FAMILY]
-    ]
-    unequal = len({line[0].entry.inputs for line in shown}) > 1
-    metric = wording.metric_name(points[0].entry.metric)
-    panel = studio.panel(
-        _draw_curves,
-        [np.array([_with_error(point) for point in line]) for line in shown],
-        [line[0].line + f" ({line[0].entry.inputs})" * unequal for line in shown],
-        shades(line[0].entry.family for line in shown),
-        setting,
-        metric,
-        height=3.3,
-    )
+    by_start = {line[0].entry: line for line in lines}
+    starts = style.first_of_each_family(list(by_start), LINES_A_FAMILY)
+    shown, metric = [by_start[start] for start in starts], wording.metric_name(starts[0].metric)
+    values = [np.array([_with_error(point) for point in line]) for line in shown]
+    names = style.with_inputs([line[0].line for line in shown], starts)
+    panel = studio.panel(_draw_curves, values, names, style.shades(starts), (setting, metric))
     steps = grouped((point for line in shown for point in line), lambda point: point.x)
-    first, last = (max(steps[end(steps)], key=lambda point: point.entry.merit) for end in (min, max))
-    ends = [
-        f"{point.line} with {wording.number(point.entry.mean)} at {setting}={point.x:g}"
-        for point in (first, last)
-    ]
-    caption = f"Bars are 95% intervals over seeds. The best is {ends[0]}, and {ends[1]}."
+    tops = (max(steps[x], key=lambda point: point.entry.merit) for x in (min(steps), max(steps)))
+    ends = (f"{top.line} ({wording.number(top.entry.mean)}) at {setting}={top.x:g}" for top in tops)
+    caption = f"Bars are 95% intervals over seeds. The best is {' and '.join(ends)}."
     caption += f" The best {len(shown)} of {len(lines)} methods are drawn." * (len(shown) < len(lines))
-    return Figure("sweep", f"{metric} against {setting}: {title}", caption, [panel])
+    return Figure("sweep", f"{where}, by {setting}", caption, [panel])
 
 
 def _with_error(point: Point) -> list[float]:
@@ -61,67 +103,21 @@ def _with_error(point: Point) -> list[float]:
 
 
 def _draw_curves(
-    ax: Axes, lines: list[Array], names: list[str], colours: list[str], setting: str, metric: str
+    ax: Axes, lines: list[Array], names: list[str], colours: list[str], labels: tuple[str, str]
 ) -> None:
     import seaborn as sns
 
-    for line, colour, marker in zip(lines, colours, MARKERS, strict=False):
-        x, y, error = line.T
-        sns.lineplot(
-            x=x,
-            y=y,
-            estimator=None,
-            color=colour,
-            marker=marker,
-            markersize=4,
-            markeredgewidth=0,
-            linewidth=1.3,
-            ax=ax,
-        )
-    # A wide interval from a few seeds must not flatten the curves.
+    look = {"markersize": 4, "markeredgewidth": 0, "linewidth": 1.3}
+    for line, colour, marker in zip(lines, colours, style.MARKERS, strict=False):
+        sns.lineplot(x=line[:, 0], y=line[:, 1], estimator=None, color=colour, marker=marker, ax=ax, **look)
+    # The limits are set first, because a wide interval from a few seeds must not flatten the curves.
     ax.margins(y=0.12)
-    ax.set(xlabel=setting, ylabel=metric, ylim=ax.get_ylim())
+    ax.set(xlabel=labels[0], ylabel=labels[1], ylim=ax.get_ylim())
     for line, colour in zip(lines, colours, strict=True):
         ax.errorbar(*line.T, fmt="none", ecolor=colour, elinewidth=0.8, alpha=0.7)
-    steps = np.unique(np.concatenate([line[:, 0] for line in lines]))
-    if 0 < steps[0] < steps[-1] / 50:
+    steps = np.concatenate([line[:, 0] for line in lines])
+    if 0 < steps.min() < steps.max() / 50:
         ax.set_xscale("log")
         ax.minorticks_off()
     ax.xaxis.set_major_formatter("{x:g}")
-    ax.locator_params(axis="y", nbins=6)
-    legend(ax, names, colours, MARKERS)
-
-
-def published_against_measured(studio: Studio, reproduction: Reproduction) -> Figure:
-    matches, metric = reproduction.matches, wording.metric_name(reproduction.metric)
-    pairs = np.array([[match.figure.value, match.measured.mean] for match in matches])
-    panel = studio.panel(_draw_published, pairs, [match.cell.family for match in matches], metric, height=3.3)
-    far = matches[0]
-    caption = (
-        f"A point on the line reproduces its figure; {reproduction.summary}. The furthest is {far.cell.algorithm} on"
-        f" {far.where}: {wording.number(far.measured.mean)} against {wording.number(far.figure.value)}."
-    )
-    return Figure("published", f"Published against measured: {reproduction.title}", caption, [panel])
-
-
-def _draw_published(ax: Axes, pairs: Array, families: list[str], metric: str) -> None:
-    import seaborn as sns
-
-    ends = np.array([pairs.min() - 2 * CLOSE, pairs.max() + 2 * CLOSE])
-    ax.fill_between(ends, ends - CLOSE, ends + CLOSE, color=MUTED, alpha=0.12, linewidth=0)
-    ax.plot(ends, ends, color=MUTED, linewidth=0.8, zorder=1)
-    size = 28 if len(pairs) < 50 else 12
-    sns.scatterplot(
-        x=pairs[:, 0],
-        y=pairs[:, 1],
-        hue=families,
-        palette=FAMILY,
-        linewidth=0,
-        s=size,
-        alpha=0.8,
-        legend=False,
-        ax=ax,
-    )
-    ax.set(xlabel=f"published {metric}", ylabel=f"measured {metric}", xlim=ends, ylim=ends)
-    present = [family for family in FAMILY if family in families]
-    legend(ax, present, [FAMILY[family] for family in present], "o" * len(present))
+    style.legend(ax, names, colours, style.MARKERS)

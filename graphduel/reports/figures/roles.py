@@ -4,7 +4,8 @@ import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.reports import wording
-from graphduel.reports.figures.portraits import Answer, scatter
+from graphduel.reports.figures.answers import Answer
+from graphduel.reports.figures.portraits import scatter
 from graphduel.reports.figures.studio import Figure, Studio
 from graphduel.reports.figures.style import INK, MUTED, Axes, group_colour, heat, legend, wrapped
 
@@ -27,7 +28,7 @@ def role_map(studio: Studio, answer: Answer) -> Figure | None:
         f"A t-SNE of {len(points)} nodes, with each role's size in the whole graph."
         f" The largest of the {len(sizes)} roles holds {wording.percent(sizes.max() / sizes.sum())} of the nodes."
     )
-    return Figure("roles", f"Roles by {answer.cell.algorithm} on {answer.board.dataset}", caption, [panel])
+    return Figure("roles", f"Roles by {answer}", caption, [panel])
 
 
 def _draw_map(ax: Axes, places: Array, roles: Array, names: list[str]) -> None:
@@ -54,9 +55,10 @@ def against_labels(studio: Studio, answer: Answer) -> Figure | None:
     known = answer.board.data.class_names
     names = [known[label] if known else str(label) for label in classes]
     panel = studio.panel(_draw_shares, _shares(counts)[:, classes], names, "class")
+    purity = wording.percent(counts.max(axis=1).sum() / max(counts.sum(), 1))
     caption = (
-        "The classes in each role, which the method never saw. A row with one dark cell is a role that matches a class;"
-        f" {wording.percent(counts.max(axis=1).sum() / max(counts.sum(), 1))} of the nodes are in their role's commonest."
+        "The classes in each role, which the method never saw. A row with one dark cell is a role that"
+        f" matches a class; {purity} of the nodes have their role's commonest class."
     )
     return Figure("role-labels", "Roles against labels", caption, [panel])
 
@@ -66,12 +68,8 @@ def _shares(counts: Array) -> Array:
 
 
 def _draw_shares(ax: Axes, shares: Array, columns: list[str], label: str) -> None:
-    heat(ax, shares, np.array([[f"{share:.0%}" for share in row] for row in shares]))
-    slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if max(map(len, columns)) > 4 else {}
-    ax.set_xticks(np.arange(len(columns)) + 0.5, [wrapped(name) for name in columns], color=INK, **slanted)
-    ax.set_yticks(
-        np.arange(len(shares)) + 0.5, [f"role {role}" for role in range(len(shares))], color=INK, rotation=0
-    )
+    texts = [[f"{share:.0%}" for share in row] for row in shares]
+    heat(ax, shares, texts, [f"role {role}" for role in range(len(shares))], columns)
     ax.set_xlabel(label)
 
 
@@ -123,7 +121,7 @@ def _draw_radar(ax: Axes, means: Array, roles: list[int], names: list[str]) -> N
         radar.fill(angles[:-1], row, color=group_colour(role), alpha=0.08)
     radar.set_xticks(angles[:-1], [wrapped(name, 11) for name in names], color=INK)
     radar.set_yticks([0, 50, 100], ["", "50", ""], color=MUTED)
-    radar.tick_params(axis="x", pad=9)
+    radar.tick_params(axis="x", pad=14)
 
 
 def _draw_violins(ax: Axes, standing: Array, roles: Array, names: list[str]) -> None:
@@ -132,10 +130,10 @@ def _draw_violins(ax: Axes, standing: Array, roles: Array, names: list[str]) -> 
     palette = {role: group_colour(role) for role in np.unique(roles)}
     # A role whose nodes are all alike has no density, and would not show.
     blur = np.random.default_rng(0).normal(0, 0.8, standing.size)
-    sns.violinplot(
-        x=np.repeat(np.arange(len(names)), len(roles)), y=standing.ravel() + blur, hue=np.tile(roles, len(names)),
-        palette=palette, saturation=1, density_norm="width", cut=0, inner=None, linewidth=0, gridsize=40, legend=False, ax=ax,
-    )  # fmt: skip
+    measure, role = np.repeat(np.arange(len(names)), len(roles)), np.tile(roles, len(names))
+    shape = {"density_norm": "width", "cut": 0, "inner": None, "gridsize": 40}
+    look = {"palette": palette, "saturation": 1, "linewidth": 0, "legend": False}
+    sns.violinplot(x=measure, y=standing.ravel() + blur, hue=role, ax=ax, **shape, **look)
     ax.set_xticks(range(len(names)), [wrapped(name, 10) for name in names], color=INK)
     ax.set(ylabel="percentile", ylim=(-3, 103))
     ax.grid(False, axis="x")

@@ -47,6 +47,10 @@ class Figure:
         return sum(panel.width for panel in self.panels)
 
 
+Commission = Callable[["Studio"], Figure | None]
+"""A figure still to be made. It gives None if the data turns out to have nothing to show."""
+
+
 @dataclass(frozen=True)
 class Studio:
     results: Results
@@ -54,7 +58,7 @@ class Studio:
     may_draw: bool = True
 
     def panel(
-        self, draw: Callable[..., None], *data: Any, width: float = WIDTH, height: float = 2.9
+        self, draw: Callable[..., None], *data: Any, width: float = WIDTH, height: float = 3.1
     ) -> Panel:
         """`draw(ax, *data)`, made only if that code has not yet drawn that data."""
         key = digest(self._code, self.form, draw.__name__, data, width, height)

@@ -1,11 +1,13 @@
 """Colours and lettering. The page swaps INK, MUTED and GRID for lighter ones in dark mode."""
 
 import textwrap
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphduel.core.arrays import Array
+from graphduel.reports.cells import Inputs
+from graphduel.reports.duels import Entry
+from graphduel.reports.grouping import grouped
 
 if TYPE_CHECKING:
     import matplotlib.axes
@@ -16,7 +18,7 @@ INK, MUTED, GRID = "#2a2e35", "#686f7a", "#e4e6ea"
 SHADES = {
     "classical": ["#2b7bba", "#7db8e3", "#4b5fa8"],
     "neural": ["#d9730d", "#f2b36b", "#b0481f"],
-    "baseline": ["#8b919a", "#b9bdc4"],
+    "baseline": ["#8b919a"],
 }
 FAMILY = {family: shades[0] for family, shades in SHADES.items()}
 # After Paul Tol's muted scheme, which is colour-blind safe, without the hues that stand for the families.
@@ -66,18 +68,38 @@ def wrapped(name: str, width: int = 24) -> str:
     return "\n".join(lines).replace("\t", "")
 
 
-def shades(families: Iterable[str]) -> list[str]:
+def first_of_each_family(entries: Sequence[Entry], most: int) -> list[Entry]:
+    """That many classical and neural ones, and one baseline."""
+    families = grouped(entries, lambda entry: entry.family)
+    limits = {"classical": most, "neural": most, "baseline": 1}
+    return [entry for family, limit in limits.items() for entry in families.get(family, [])[:limit]]
+
+
+def shades(entries: Sequence[Entry]) -> list[str]:
     """A colour for each method: its family's, a shade further for each one before it."""
-    seen: Counter[str] = Counter()
-    colours = []
-    for family in families:
-        colours.append(SHADES[family][seen[family] % len(SHADES[family])])
-        seen[family] += 1
-    return colours
+    unused = {family: iter(colours) for family, colours in SHADES.items()}
+    return [next(unused[entry.family]) for entry in entries]
+
+
+def with_inputs(names: Sequence[str], entries: Sequence[Entry]) -> list[str]:
+    """Each name, followed by what that method had and some other one lacked."""
+    methods = [entry.inputs for entry in entries if entry.family != "baseline"]
+    shared = Inputs(all(inputs.labels for inputs in methods), all(inputs.features for inputs in methods))
+    return [
+        " + ".join([name, *entry.inputs.beyond(shared)]) for name, entry in zip(names, entries, strict=True)
+    ]
 
 
 def group_colour(group: int) -> str:
     return GROUPS[group] if 0 <= group < len(GROUPS) else OTHERS
+
+
+def dots(ax: Axes, points: Array, families: list[str], **look: Any) -> None:
+    """A point for each method, in its family's colour."""
+    import seaborn as sns
+
+    look = {"palette": FAMILY, "linewidth": 0, "s": 32, "zorder": 2} | look
+    sns.scatterplot(x=points[:, 0], y=points[:, 1], hue=families, legend=False, ax=ax, **look)
 
 
 def legend(ax: Axes, names: Sequence[str], colours: Sequence[str], markers: Sequence[str] = "") -> None:
@@ -86,20 +108,33 @@ def legend(ax: Axes, names: Sequence[str], colours: Sequence[str], markers: Sequ
 
     keys = zip(colours, markers or "s" * len(colours), strict=False)
     handles = [
-        Line2D([], [], color=colour, marker=marker, markersize=5.5, linestyle="") for colour, marker in keys
+        Line2D([], [], color=colour, marker=shape, markersize=5.5, linestyle="") for colour, shape in keys
     ]
-    columns = max(1, min(4, int(ax.figure.bbox.width / ax.figure.dpi * 15) // (max(map(len, names)) + 7)))
     labels = [wrapped(name, 48) for name in names]
-    ax.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+    for columns in range(min(len(names), 4), 0, -1):
+        box = ax.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+        if columns == 1 or box.get_window_extent().width < ax.figure.bbox.width:
+            return
+        box.remove()
 
 
-def heat(ax: Axes, shade: Array, texts: Array) -> None:
+def family_legend(ax: Axes, families: list[str], shapes: dict[str, str]) -> None:
+    """The families' colours, then what each shape of marker means."""
+    present = [family for family in FAMILY if family in families]
+    colours = [FAMILY[family] for family in present] + [INK] * len(shapes)
+    legend(ax, [*present, *shapes], colours, ["o"] * len(present) + list(shapes.values()))
+
+
+def heat(ax: Axes, shade: Array, texts: list[list[str]], rows: list[str], columns: list[str]) -> None:
     """Cells shaded from 0 to 1, each with its text."""
     import seaborn as sns
 
     colours = sns.blend_palette(["#eef3f0", "#6fb3a4", "#17544d"], as_cmap=True)
-    sns.heatmap(
-        shade, vmin=0, vmax=1, cmap=colours, annot=texts, fmt="", annot_kws={"size": SMALL, "in_layout": False},
-        cbar=False, xticklabels=False, yticklabels=False, ax=ax,
-    )  # fmt: skip
+    lettering = {"annot": texts, "fmt": "", "annot_kws": {"size": SMALL, "in_layout": False}}
+    bare = {"cbar": False, "xticklabels": False, "yticklabels": False}
+    sns.heatmap(shade, vmin=0, vmax=1, cmap=colours, ax=ax, **lettering, **bare)
+    crowded = max(map(len, columns)) * len(columns) > 40
+    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks([at + 0.5 for at in range(len(columns))], list(map(wrapped, columns)), color=INK, **slant)
+    ax.set_yticks([at + 0.5 for at in range(len(rows))], rows, color=INK, rotation=0)
     ax.grid(False)

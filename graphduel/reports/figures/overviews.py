@@ -1,0 +1,119 @@
+"""Many rows at a glance: the heat map, the critical-difference diagram, and published against measured."""
+
+import math
+
+import numpy as np
+
+from graphduel.core.arrays import Array
+from graphduel.reports import wording
+from graphduel.reports.figures import style
+from graphduel.reports.figures.studio import Figure, Studio
+from graphduel.reports.figures.style import INK, MUTED, Axes
+from graphduel.reports.pools import Pool
+from graphduel.reports.published import CLOSE, Reproduction
+from graphduel.reports.standings import Standings, merit_table
+from graphduel.reports.statistics import ALPHA
+
+MAX_DATASETS = 20
+MAX_METHODS = 30
+
+
+def heat_map(studio: Studio, pool: Pool) -> Figure | None:
+    boards = pool.boards[:MAX_DATASETS]
+    methods, merits = merit_table([board.rankings[pool.metric].entries for board in boards])
+    if len(boards) < 2 or len(methods) < 2:
+        return None
+    low, high = np.fmin.reduce(merits), np.fmax.reduce(merits)
+    shade = (merits - low) / np.where(high > low, high - low, 1)
+    rows = np.argsort(-np.nan_to_num(shade).sum(axis=1), kind="stable")[:MAX_METHODS]
+    names = [style.wrapped(methods[row].algorithm) for row in rows]
+    panel = studio.panel(
+        _draw_heat,
+        merits[rows] * methods[0].direction,
+        shade[rows],
+        names,
+        [methods[row].family for row in rows],
+        [board.dataset for board in boards],
+        width=max(style.WIDTH, 1.6 + 0.38 * len(boards)),
+        height=_height(names),
+    )
+    caption = "Each column runs from its worst score, pale, to its best, whatever the methods were given."
+    caption += " A blank is a method with no rank there." * bool(np.isnan(merits[rows]).any())
+    if len(rows) < len(methods) or len(boards) < len(pool.boards):
+        caption += f" Shown are the best {len(rows)} methods on the first {len(boards)} graphs."
+    title = f"Each method's {wording.metric_name(pool.metric)} on each graph"
+    return Figure("heat", title, caption, [panel])
+
+
+def _draw_heat(
+    ax: Axes, values: Array, shade: Array, names: list[str], families: list[str], graphs: list[str]
+) -> None:
+    texts = [[f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}" for value in row] for row in values]
+    style.heat(ax, shade, texts, names, graphs)
+    for label, family in zip(ax.get_yticklabels(), families, strict=True):
+        label.set_color(style.FAMILY[family])
+
+
+def _height(names: list[str]) -> float:
+    """Of a panel with a row for each name."""
+    lines = max(name.count("\n") for name in names)
+    return max(2.2, 1 + len(names) * (0.19 + 0.08 * lines))
+
+
+def critical_difference(methods: int, graphs: int) -> float:
+    """Nemenyi's: how far apart two mean ranks must be to tell the methods apart."""
+    from scipy.stats import studentized_range
+
+    quantile = float(studentized_range.ppf(1 - ALPHA, methods, np.inf))
+    return quantile * math.sqrt(methods * (methods + 1) / 12 / graphs)
+
+
+def rank_diagram(studio: Studio, table: Standings) -> Figure:
+    rows = table.rows[:MAX_METHODS]
+    names, families = [style.wrapped(row.entry.algorithm) for row in rows], [row.entry.family for row in rows]
+    ranks, sizes = np.array([row.mean_rank for row in rows]), (len(table.rows), len(table.boards))
+    panel = studio.panel(_draw_ranks, ranks, names, families, sizes, height=_height(names))
+    caption = (
+        f"Over {table.scope}, given {table.inputs}. Methods joined by a bar on the right are closer than"
+        " Nemenyi's critical difference: these graphs cannot tell them apart."
+    )
+    return Figure("ranks", f"Mean rank by {wording.metric_name(table.metric)}", caption, [panel])
+
+
+def _draw_ranks(
+    ax: Axes, ranks: Array, names: list[str], families: list[str], sizes: tuple[int, int]
+) -> None:
+    difference, rows = critical_difference(*sizes), np.arange(len(ranks))
+    style.dots(ax, np.c_[ranks, rows], families)
+    ax.plot([1, 1 + difference], [-1, -1], color=MUTED, marker="|", linewidth=1)
+    ax.text(1, -1.4, f"critical difference {difference:.1f}", color=MUTED, fontsize=style.SMALL)
+    lasts, firsts = np.unique(np.searchsorted(ranks, ranks + difference) - 1, return_index=True)
+    cliques = [(first, last) for first, last in zip(firsts, lasts, strict=True) if last > first]
+    for index, clique in enumerate(cliques, start=1):
+        beside = [1 + 0.035 * index] * 2
+        ax.plot(beside, clique, color=INK, linewidth=2, transform=ax.get_yaxis_transform(), clip_on=False)
+    ax.set_xlim(0.7, max(ranks[-1], 1 + difference) + 0.3)
+    ax.set(ylim=(len(ranks) - 0.5, -2.2), xlabel="mean rank (1 is best)")
+    ax.set_yticks(rows, names, color=INK)
+    ax.locator_params(axis="x", integer=True)
+
+
+def published_against_measured(studio: Studio, reproduction: Reproduction) -> Figure:
+    matches, metric = reproduction.matches, wording.metric_name(reproduction.metric)
+    pairs = np.array([[match.figure.value, match.measured.mean] for match in matches])
+    panel = studio.panel(_draw_published, pairs, [match.cell.family for match in matches], metric)
+    far = matches[0]
+    caption = (
+        f"A point in the band is within {CLOSE} of its published figure. The furthest is {far.cell.algorithm} on"
+        f" {far.where}: {wording.number(far.measured.mean)} against {wording.number(far.figure.value)}."
+    )
+    return Figure("published", reproduction.title, caption, [panel])
+
+
+def _draw_published(ax: Axes, pairs: Array, families: list[str], metric: str) -> None:
+    ends = np.array([pairs.min() - 2 * CLOSE, pairs.max() + 2 * CLOSE])
+    ax.fill_between(ends, ends - CLOSE, ends + CLOSE, color=MUTED, alpha=0.12, linewidth=0)
+    ax.plot(ends, ends, color=MUTED, linewidth=0.8, zorder=1)
+    style.dots(ax, pairs, families, s=28 if len(pairs) < 50 else 12, alpha=0.8)
+    ax.set(xlabel=f"published {metric}", ylabel=f"measured {metric}", xlim=ends, ylim=ends)
+    style.family_legend(ax, families, {})

@@ -1,0 +1,78 @@
+"""One task, as typed, on all its datasets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from graphduel.reports.boards import Board
+from graphduel.reports.grouping import grouped
+from graphduel.reports.pools import Pool
+from graphduel.reports.standings import Standings
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    anchor: str
+    boards: list[Board]
+
+    @property
+    def task(self) -> str:
+        return self.boards[0].task
+
+    @property
+    def name(self) -> str:
+        return self.boards[0].task_info.name
+
+    @property
+    def protocol(self) -> str:
+        """The settings that were typed."""
+        return self.task.partition(":")[2]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that have a value, defaults included."""
+        return {name: value for name, value in self.boards[0].task_info.settings.items() if value is not None}
+
+    @property
+    def no_verdict(self) -> str:
+        """Why nothing here is ranked."""
+        return f"{next((board for board in self.boards if board.scored), self.boards[0]).no_verdict}."
+
+    @cached_property
+    def wholes(self) -> list[Pool]:
+        """For each metric, all the boards that it ranks; the metric that ranks most comes first."""
+        ranked = grouped(
+            ((metric, board) for board in self.boards for metric in board.rankings), lambda pair: pair[0]
+        )
+        pools = [Pool(metric, "", [board for _, board in pairs]) for metric, pairs in ranked.items()]
+        return sorted(pools, key=lambda pool: -len(pool.boards))
+
+    @cached_property
+    def pools(self) -> list[Pool]:
+        """The wholes, split into graphs without and with features if some method used features."""
+        if not any(cell.inputs.features for board in self.boards for cell in board.scored):
+            return self.wholes
+        return [
+            Pool(whole.metric, "with features" if featured else "without features", boards)
+            for whole in self.wholes
+            for featured, boards in sorted(
+                grouped(whole.boards, lambda board: board.data.features > 0).items()
+            )
+        ]
+
+    @cached_property
+    def standings(self) -> list[Standings]:
+        """Over all graphs where a group spans both kinds, then over each kind."""
+        tables = [table for pool in self.pools for table in pool.standings]
+        covered = {(table.metric, table.inputs, len(table.boards)) for table in tables}
+        wide = [table for whole in self.wholes for table in whole.standings]
+        return [
+            table for table in wide if (table.metric, table.inputs, len(table.boards)) not in covered
+        ] + tables
+
+
+def sections_of(boards: list[Board]) -> list[Section]:
+    """In the plan's order, except that the protocols of one task stay together."""
+    families = grouped(boards, lambda board: board.task_info.name).values()
+    tasks = [own for family in families for own in grouped(family, lambda board: board.task).values()]
+    return [Section(f"task-{number}", own) for number, own in enumerate(tasks, start=1)]
