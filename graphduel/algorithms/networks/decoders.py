@@ -13,6 +13,8 @@ from graphduel.datasets.graph import Graph
 class Decoder(nn.Module):
     anchored_share = 0.5
     """The share of training negatives that keep an end of a positive, so that degrees alone cannot tell."""
+    nearby_share = 0.0
+    """The share of training negatives whose other end is a short random walk from such an end."""
 
     def __init__(self, width: int, batch: Batch) -> None:
         super().__init__()
@@ -53,6 +55,8 @@ class Perceptron(Decoder):
 
 class CommonNeighbours(Decoder):
     """`zᵤ · zᵥ`, plus one hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the common neighbours."""
+
+    nearby_share = 0.25
 
     def __init__(self, width: int, batch: Batch) -> None:
         super().__init__(width, batch)

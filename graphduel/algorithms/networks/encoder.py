@@ -9,7 +9,7 @@ from torch.nn import functional
 from graphduel.algorithms.networks.aggregation import Attention
 from graphduel.algorithms.networks.batch import Batch, Dropout
 from graphduel.algorithms.networks.matrices import SparseMatrix
-from graphduel.algorithms.neural.settings import Attending, Convolution, Encoding
+from graphduel.algorithms.neural.settings import Attending, Convolution, Encoding, Reconstructing
 from graphduel.core.arrays import Matrix
 
 
@@ -64,6 +64,7 @@ class Layer(nn.Module):
     ) -> None:
         super().__init__()
         self.is_last = is_last
+        self.hops = settings.hops if isinstance(settings, Reconstructing) else 1
         self.dropout = Dropout(settings.dropout, batch)
         self.attention = None
         width = outputs
@@ -83,7 +84,9 @@ class Layer(nn.Module):
             heads = self.attention(h, neighbours)
             h = heads.mean(2) if self.is_last else heads.flatten(2)
         elif neighbours is not None:
-            h = neighbours @ h
+            own, h = h, neighbours @ h
+            for _ in range(self.hops - 1):
+                h = neighbours @ (own + h)
         h = h + self.bias
         if self.own_weight is not None:
             h += x @ self.own_weight

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,8 +26,9 @@ from graphduel.tasks.pairs import is_edge
 MAX_POSITIVES = 30_000
 PAIRS_AT_ONCE = 100_000
 CHECK_EVERY = 10
+WALK_STEPS = 3
 
-_STOP_SCORES: dict[str, Callable[[Array, Array], float]] = {
+_STOP_SCORES: dict[str, Callable[[Array, Array], Any]] = {
     "auc": auc,
     "mrr": lambda positive, negative: np.mean(1 / ranks(positive, negative)),
     "loss": lambda positive, negative: -np.logaddexp(0, np.concatenate([-positive, negative])).mean(),
@@ -123,4 +125,12 @@ class LinkModel(nn.Module):
         pairs = self.rng.integers(self.graph.n_nodes, size=positives.shape)
         anchored = int(len(pairs) * self.decoder.anchored_share)
         pairs[:anchored, 0] = positives[:anchored, 0]
+        nearby = int(len(pairs) * self.decoder.nearby_share)
+        pairs[:nearby, 1] = self._walk(pairs[:nearby, 0])
         return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_edge(self.graph, pairs), axis=0)
+
+    def _walk(self, nodes: Array) -> Array:
+        rows = self.graph.adjacency
+        for _ in range(WALK_STEPS):
+            nodes = rows.indices[self.rng.integers(rows.indptr[nodes], rows.indptr[nodes + 1])]
+        return nodes

@@ -22,6 +22,7 @@ SPACE = {
     "norm": ["none", "layer", "batch"],
     "normalize": [True, False],
 }
+MAX_EDGES = 5_000_000
 
 
 def _declare(
@@ -49,8 +50,14 @@ def _declare(
         return classify(graph, convolution, inputs, labels, validation, k, seeds, device, record, settings)
 
     network.__doc__ = summary
-    source, weighted = sources.CONVOLUTIONS[convolution], convolution != "gat"
-    declare = classifier(name=name, family="neural", weighted=weighted, source=source, space=SPACE)
+    declare = classifier(
+        name=name,
+        family="neural",
+        weighted=convolution != "gat",
+        source=sources.CONVOLUTIONS[convolution],
+        space=SPACE,
+        max_edges=1_000_000 if convolution == "gat" else MAX_EDGES,
+    )
     return declare(with_settings(defaults)(network))
 
 
@@ -76,7 +83,7 @@ sage_graphlets = _declare(
 )
 
 
-@classifier(family="neural", weighted=True, source=sources.GCN, space=SPACE)
+@classifier(family="neural", weighted=True, source=sources.GCN, space=SPACE, max_edges=MAX_EDGES)
 @with_settings(DEFAULTS)
 def gcn_structure(
     graph: Graph,

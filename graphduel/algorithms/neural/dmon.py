@@ -11,7 +11,7 @@ from graphduel.datasets.graph import Graph
 SPACE = {"lr": (1e-3, 5e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128], "dropout": (0.0, 0.7)}
 
 
-@partition(family="neural", weighted=True, source=sources.DMON, space=SPACE)
+@partition(family="neural", weighted=True, source=sources.DMON, space=SPACE, max_edges=1_000_000)
 @with_settings(Encoding(epochs=500))
 def dmon(
     graph: Graph,

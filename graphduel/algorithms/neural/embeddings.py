@@ -16,8 +16,7 @@ from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
 SPACE = {"lr": (5e-4, 2e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128, 256]}
-MAX_EDGES = 3_000_000
-"""For the forms that compute their own inputs."""
+MAX_EDGES = 1_000_000
 
 
 def _reconstruct(
@@ -61,15 +60,15 @@ def _declare_forms(
     ) -> Array:
         return learn(graph, graphlet_features(graph), seed, device, record, settings)
 
-    def declare(function: Callable[..., Array], suffix: str, reads: str, **options: Any) -> Any:
+    def declare(function: Callable[..., Array], suffix: str, reads: str) -> Any:
         function.__doc__ = f"{idea}, from {reads}."
-        options |= {"name": name + suffix, "source": source, "space": space}
+        options = {"name": name + suffix, "source": source, "space": space, "max_edges": MAX_EDGES}
         return embedding(family="neural", weighted=True, **options)(with_settings(defaults)(function))
 
     return [
         declare(on_features, "", "node features"),
-        declare(on_centralities, "-centrality", "centralities", max_edges=MAX_EDGES),
-        declare(on_graphlets, "-graphlets", "graphlet counts", max_edges=MAX_EDGES),
+        declare(on_centralities, "-centrality", "centralities"),
+        declare(on_graphlets, "-graphlets", "graphlet counts"),
     ]
 
 
@@ -77,7 +76,7 @@ gae, gae_centrality, gae_graphlets = _declare_forms(
     "gae",
     "GCN vectors whose dot products rebuild the edges",
     _reconstruct,
-    Reconstructing(epochs=100),
+    Reconstructing(epochs=100, residual=True),
     sources.GAE,
     SPACE | {"dropout": (0.0, 0.7)},
 )
@@ -85,7 +84,7 @@ dgi, dgi_centrality, dgi_graphlets = _declare_forms(
     "dgi",
     "GCN vectors that tell the graph from a shuffled one",
     _contrast,
-    Embedding(epochs=100, patience=20, lr=0.003, layers=1, hidden=256),
+    Embedding(epochs=100, patience=20, lr=0.001, layers=1, hidden=256),
     sources.DGI,
     SPACE,
 )

@@ -16,14 +16,15 @@ SPACE = {
     "layers": (1, 3),
     "hidden": [32, 64, 128, 256],
     "dropout": (0.0, 0.7),
-    "hide": (0.05, 0.6),
+    "hide": (0.0, 0.6),
+    "hops": (1, 6),
     "residual": [False, True],
     "normalize": [True, False],
 }
 # One layer beat two on validation pairs: the ReLU between them costs more than the second hop brings.
 FOR_MLP: dict[str, Any] = {"layers": 1, "lr": 0.02}
-FOR_DOT = FOR_MLP | {"hidden": 128, "dropout": 0.7}
-MAX_EDGES = 3_000_000
+FOR_DOT: dict[str, Any] = FOR_MLP | {"hidden": 128, "dropout": 0.7}
+MAX_EDGES = 1_000_000
 
 
 def _declare(
@@ -85,12 +86,12 @@ ncn = _declare(
     "gcn",
     "ncn",
     sources.NCN,
-    Linking(),
+    Linking(layers=1, hidden=128, dropout=0.7, hops=3, residual=True),
 )
 
 
 @link_scorer(family="neural", weighted=True, source=sources.GAE, space=SPACE, max_edges=MAX_EDGES)
-@with_settings(Linking())
+@with_settings(Linking(layers=1, lr=0.02, hops=5, hide=0.0))
 def gcn_structure(
     graph: Graph,
     seed: int,

@@ -73,10 +73,13 @@ class Reconstructing(Encoding):
 
     hide: float = 0.3
     """The share of edges that an epoch predicts and leaves out of the graph. With 0, all are in both."""
+    hops: int = 1
+    """Each layer adds up its aggregation applied once, twice and so on, up to this many times."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.require("at least 0 and below 1", lambda value: 0 <= value < 1, "hide")
+        self.require("above 0", lambda value: value > 0, "hops")
 
 
 @dataclass(frozen=True, kw_only=True)
