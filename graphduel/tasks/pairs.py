@@ -7,6 +7,8 @@ from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
 
 MAX_HOPS = 4
+MAX_FOLLOWED = 2000
+"""A walk follows an even sample of a larger hub's edges, each of which carries next to no mass."""
 
 
 def is_edge(graph: Graph, pairs: Array) -> Array:
@@ -105,8 +107,9 @@ def _spread(
     """Pass the mass of `queue[start:end]` one hop on, append the nodes first reached, and return the new end."""
     tail = end
     for node in queue[start:end]:
-        share = mass[node] / max(indptr[node + 1] - indptr[node], 1)
-        for neighbour in indices[indptr[node] : indptr[node + 1]]:
+        degree = indptr[node + 1] - indptr[node]
+        share, step = mass[node] / max(degree, 1), degree // MAX_FOLLOWED + 1
+        for neighbour in indices[indptr[node] + row % step : indptr[node + 1] : step]:
             if reached[neighbour] != row:
                 # Mass is negative while it gathers, which tells this hop's nodes from earlier ones.
                 reached[neighbour], mass[neighbour], queue[tail] = row, -share, neighbour

@@ -27,7 +27,7 @@ METHODS = """
 
     @graphduel.partition
     def shuffled(graph, seed):
-        groups, rng = np.array(leiden(graph)), np.random.default_rng(seed)
+        groups, rng = np.array(leiden(graph, seed)), np.random.default_rng(seed)
         tenth = rng.permutation(graph.n_nodes)[: graph.n_nodes // 10 * FAULTY]
         groups[tenth] = rng.permutation(groups[tenth])
         return groups
@@ -43,8 +43,8 @@ METHODS = """
         return graph.degrees
 
     @graphduel.partition
-    def untouched(graph):
-        return leiden(graph)
+    def untouched(graph, seed):
+        return leiden(graph, seed)
 
     @graphduel.partition(name="added" if FAULTY else "dropped")
     def renamed(graph):
@@ -72,7 +72,8 @@ def test_every_planted_fault_is_caught_on_the_ci_suites_own_boards(call, write):
         "classification": ["undertrained"],
     }
     suite = f"seeds = {ci.seeds}\n" + "".join(
-        f"[[board]]\ntasks = {json.dumps([task])}\ndatasets = {json.dumps(graphs[task])}\nalgorithms = {json.dumps(boards[name])}\n"
+        f"[[board]]\ntasks = {json.dumps([task])}\ndatasets = {json.dumps(graphs[task])}\n"
+        f"algorithms = {json.dumps(boards[name])}\n"
         for task in graphs
         if (name := task.partition(":")[0]) in boards
     )

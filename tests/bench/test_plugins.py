@@ -206,6 +206,7 @@ def test_each_kind_of_cheating_is_caught_by_the_check_meant_for_it(write):
 def test_plugin_test_exits_with_the_reason(call, write):
     write(
         "mine.py",
-        "import graphduel, uuid\n@graphduel.partition\ndef dice(graph): return [uuid.uuid4().int % 2 for _ in graph.degrees]",
+        "import graphduel, uuid\n@graphduel.partition\ndef dice(graph):\n"
+        "    return [uuid.uuid4().int % 2 for _ in graph.degrees]",
     )
     assert "a seed repeats: FAILED" in call("plugin", "test", "mine.py", status=1)

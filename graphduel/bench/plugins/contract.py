@@ -45,7 +45,9 @@ class Examiner:
         self._known = {
             source.name: source.make(source.resolve(Spec(source.name)), 0) for source in sources
         } | dict(named)
-        self._awkward, self._noise = awkward_datasets(), noise_dataset()
+        self._awkward = awkward_datasets()
+        # A leak needs many nodes to stand out. A repeat needs few, so that slow methods are tried too.
+        self._noise, self._small_noise = noise_dataset(400), noise_dataset(60)
 
     @classmethod
     @contextmanager
@@ -92,13 +94,15 @@ class Examiner:
     def _repeats(self, tasks: list[str], probe: Any) -> Check:
         name = "a seed repeats"
         for task in tasks:
-            first = probe(task, self._noise, 1)
+            first = probe(task, self._small_noise, 1)
             if first.outcome.status != "skipped":
                 break
+        else:
+            return Check(name, [], f"not tried: {first.outcome.message}")
         if first.outcome.status != "ok":
             return Check(name, [f"it gives no answer on a plain random graph: {first.outcome.message}"])
         for sandbox, where in enumerate(("the same process", "another process")):
-            again = probe(task, self._noise, 1, sandbox).arrays
+            again = probe(task, self._small_noise, 1, sandbox).arrays
             if again.keys() != first.arrays.keys() or not all(
                 _same(again[key], first.arrays[key]) for key in again
             ):

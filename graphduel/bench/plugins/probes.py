@@ -10,7 +10,7 @@ from graphduel.datasets.dataset import Dataset, FixedLinks
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import sample_non_edges
 
-NOISE_NODES, NOISE_EDGES, NOISE_CLASSES = 400, 2000, 3
+NOISE_DEGREE, NOISE_CLASSES = 12, 3
 
 
 def awkward_datasets() -> dict[str, Dataset]:
@@ -35,11 +35,13 @@ def awkward_datasets() -> dict[str, Dataset]:
     }
 
 
-def noise_dataset() -> Dataset:
+def noise_dataset(n_nodes: int) -> Dataset:
     """Edges, labels and features drawn independently of one another."""
     rng = np.random.default_rng(0)
-    labels = rng.permutation(np.arange(NOISE_NODES) % NOISE_CLASSES)
-    return Dataset(_random_graph(NOISE_NODES, NOISE_EDGES, rng), labels, rng.normal(size=(NOISE_NODES, 8)))
+    labels = rng.permutation(np.arange(n_nodes) % NOISE_CLASSES)
+    return Dataset(
+        _random_graph(n_nodes, n_nodes * NOISE_DEGREE // 2, rng), labels, rng.normal(size=(n_nodes, 8))
+    )
 
 
 def renumbered(dataset: Dataset, rng: np.random.Generator) -> Dataset:
