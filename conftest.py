@@ -17,12 +17,3 @@ def mirror():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs a public graph: set GRAPHDUEL_MIRROR to a folder with the catalogue's files")
     return Path(folder)
-
-
-@pytest.fixture
-def no_figures(monkeypatch):
-    """Drawing has its own tests, and would be most of the time of the tests that name this."""
-    from graphduel.reports import files
-
-    render = files.render
-    monkeypatch.setattr(files, "render", lambda results, figures=True: render(results, figures=False))

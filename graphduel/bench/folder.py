@@ -8,7 +8,7 @@ from typing import Any
 
 import filelock
 
-from graphduel.bench.store import Store
+from graphduel.bench.store import Store, require_store
 from graphduel.core.errors import UsageError
 from graphduel.reports.results import Results
 
@@ -27,8 +27,8 @@ class Folder:
         with explaining_disk(path):
             if create:
                 path.mkdir(parents=True, exist_ok=True)
-            elif not path.is_dir():
-                raise UsageError(f"The folder {path} does not exist. Give the --out folder of a run.")
+            else:
+                require_store(path)
             try:
                 held = filelock.FileLock(path / ".graphduel-lock").acquire(blocking=False)
             except filelock.Timeout:

@@ -61,8 +61,8 @@ class Store:
     @contextmanager
     def open(cls, folder: Path, create: bool = False) -> Iterator["Store"]:
         path = Path(folder) / FILE_NAME
-        if not create and not path.is_file():
-            raise UsageError(f"{folder} holds no {FILE_NAME}. Give the --out folder of a run.")
+        if not create:
+            require_store(folder)
         with _explaining(path):
             connection = sqlite3.connect(path, check_same_thread=False, timeout=30)
         try:
@@ -222,6 +222,12 @@ class Store:
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, _explaining(self.path), self._connection:
             yield self._connection
+
+
+def require_store(folder: Path) -> None:
+    path = Path(folder) / FILE_NAME
+    if not path.is_file():
+        raise UsageError(f"{path} does not exist. Give the --out folder of a run.")
 
 
 @contextmanager

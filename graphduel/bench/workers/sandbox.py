@@ -11,7 +11,8 @@ from graphduel.bench.workers.process import WorkerProcess
 from graphduel.reports.results import Outcome, Status
 
 POLL_SECONDS = 0.02
-CENSUS_SECONDS = 0.5
+CENSUS_SECONDS, CENSUS_SHARE = 0.5, 0.05
+"""How often to look for a worker's children, and the most of a core that all sandboxes spend on it."""
 SETUP_SECONDS = 120
 """What imports, compilation, the split and scoring may take beyond the time limit."""
 MEMORY_SHARE = 0.8
@@ -44,12 +45,12 @@ class _Meter:
 class Sandbox:
     def __init__(self, limits: Limits, sharers: int) -> None:
         """`sharers` is how many sandboxes share the machine's memory."""
-        self._limits = limits
+        self._limits, self._sharers = limits, sharers
         fair_share = MEMORY_SHARE * psutil.virtual_memory().total / sharers
         self._max_bytes = limits.gigabytes * 2**30 if limits.gigabytes else fair_share
         self._worker: WorkerProcess | None = None
         self._descendants_bytes = 0
-        self._last_census = 0.0
+        self._next_census = 0.0
         self._answer_peaks: dict[str, int] = {}
 
     def run(self, job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool]) -> list[Finished]:
@@ -86,8 +87,11 @@ class Sandbox:
         return self._worker
 
     def _census(self, worker: WorkerProcess) -> int:
-        if time.monotonic() - self._last_census > CENSUS_SECONDS or self._descendants_bytes:
-            self._descendants_bytes, self._last_census = worker.descendants_bytes(), time.monotonic()
+        if time.monotonic() > self._next_census:
+            start = time.thread_time()
+            self._descendants_bytes = worker.descendants_bytes()
+            cost = (time.thread_time() - start) * self._sharers
+            self._next_census = time.monotonic() + max(CENSUS_SECONDS, cost / CENSUS_SHARE)
         return self._descendants_bytes
 
     def _fault(
