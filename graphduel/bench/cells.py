@@ -37,15 +37,9 @@ class Cell:
 
 
 def list_cells(
-    suite: Suite,
-    registry: Registry,
-    choose_datasets: Callable[[Any], list[DatasetChoice]],
-    required: list[str],
+    suite: Suite, registry: Registry, choose_datasets: Callable[[Any], list[DatasetChoice]]
 ) -> list[Cell]:
-    """Check every name and setting, and pair algorithms with the tasks they fit. No data is loaded yet.
-
-    Each of the `required` algorithms must fit some task.
-    """
+    """Check every name and setting, and pair algorithms with the tasks they fit. No data is loaded yet."""
     datasets = _distinct_datasets(suite, choose_datasets)
     cells: dict[tuple[str, str, str], Cell] = {}
     tasks, forms = cache(lambda spec: _task(registry, spec)), cache(lambda spec: _forms(registry, spec))
@@ -57,14 +51,13 @@ def list_cells(
             for dataset, algorithm in product(graphs, filter(None, fitting)):
                 cell = Cell(task, dataset, algorithm)
                 cells.setdefault(cell.labels, cell)
-    entered = {cell.algorithm.label for cell in cells.values()}
-    for spec in (spec for text in required for spec in parse(text) if str(spec) not in entered):
-        names = sorted({cell.name for board in suite.boards for cell in _specs(board, "tasks")})
-        raise UsageError(
-            f"{spec} is a {' and '.join(forms(spec))}, which enters none of: {', '.join(names)}."
-        )
     if not cells:
-        raise UsageError("There is nothing to run: no algorithm fits any task of its board.")
+        kinds = {str(spec): forms(spec) for board in suite.boards for spec in _specs(board, "algorithms")}
+        names = {spec.name for board in suite.boards for spec in _specs(board, "tasks")}
+        raise UsageError(
+            f"There is nothing to run: {', '.join(sorted(names))} takes none of "
+            + ", ".join(f"{name} ({' and '.join(found)})" for name, found in kinds.items())
+        )
     return list(cells.values())
 
 

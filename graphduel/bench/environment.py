@@ -44,5 +44,9 @@ def cores() -> int:
 
 
 def hardware() -> str:
+    from llvmlite.binding import get_host_cpu_name
+
     memory = psutil.virtual_memory().total / 2**30
-    return f"{platform.system()} {platform.machine()}, {cores()} cores, {memory:.0f} GB"
+    return (
+        f"{platform.system()} {platform.machine()} ({get_host_cpu_name()}), {cores()} cores, {memory:.0f} GB"
+    )

@@ -17,7 +17,7 @@ from graphduel.bench.suite import Suite, load_suite
 from graphduel.bench.workers.job import Cargo, Limits
 from graphduel.core.component import Component
 from graphduel.core.errors import UsageError, unknown
-from graphduel.core.settings import require
+from graphduel.core.settings import parse, require
 from graphduel.reports.results import Provenance
 
 DEVICES = ("cpu", "cuda")
@@ -51,6 +51,9 @@ class Request:
                 limit is None or (limit > 0 and not math.isnan(limit)),
                 f"--{name} must be above 0, not {limit}.",
             )
+        require(
+            isinstance(self.suite, str | Path), "The first argument is a suite. Give a graph as datasets=."
+        )
         if self.device not in DEVICES:
             raise unknown("device", self.device, DEVICES)
 
@@ -74,6 +77,8 @@ class Prepared:
     suite: Suite
     plan: Plan
     provenance: Provenance
+    left_out: list[str]
+    """Algorithms that were asked for and fit none of the tasks."""
 
 
 def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> Prepared:
@@ -91,9 +96,7 @@ def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> 
     brought = [entry.component.name for entry in registry.brought if entry.component.axis == "algorithm"]
     suite = suite.with_each_board(algorithms=tuple(algorithms)) if algorithms else suite.joined_by(brought)
     folder = None if request.datasets else suite.folder
-    cells = list_cells(
-        suite, registry, lambda item: choose_datasets(item, registry, request.reading, folder), algorithms
-    )
+    cells = list_cells(suite, registry, lambda item: choose_datasets(item, registry, request.reading, folder))
     request.reading.require_use(cell.dataset for cell in cells)
     cells = [cell for cell in cells if only_dataset in (None, cell.dataset.label)]
     seeds = request.seeds or suite.seeds
@@ -110,7 +113,8 @@ def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> 
         hardware=hardware(),
         plugins=[str(plugin) for plugin in request.plugins if isinstance(plugin, str | Path)],
     )
-    return Prepared(suite, plan, provenance)
+    asked = [str(spec) for text in algorithms or brought for spec in parse(text)]
+    return Prepared(suite, plan, provenance, [label for label in asked if label not in plan.algorithms])
 
 
 def _names(items: list[Any], axis: str, registry: Registry) -> list[str]:

@@ -14,7 +14,7 @@ from graphduel.bench.environment import cores
 from graphduel.bench.folder import REPORT_FILES, Folder, explaining_disk
 from graphduel.bench.plan import Plan, Planned
 from graphduel.bench.progress import showing_progress
-from graphduel.bench.request import Request, prepare
+from graphduel.bench.request import Prepared, Request, prepare
 from graphduel.bench.schedule import Scheduler
 from graphduel.bench.store import FILE_NAME, Store
 from graphduel.bench.workers.job import Cargo, Executor, Limits
@@ -41,7 +41,7 @@ def running(
     with closing(Cargo()) as cargo:
         with explaining_disk(Path("the temporary folder")):
             prepared = prepare(request, cargo)
-        describe_data(prepared.plan, console)
+        _introduce(prepared, console)
         with Folder.open(out, create=True) as folder:
             folder.claim(REPORT_FILES)
             pending = _pending(prepared.plan, folder.store.reusable_keys())
@@ -69,13 +69,14 @@ def running(
 def preview(request: Request, out: Path, console: Console) -> None:
     """Say what a run would do, and write nothing."""
     with closing(Cargo()) as cargo:
-        plan = prepare(request, cargo).plan
+        prepared = prepare(request, cargo)
+    plan = prepared.plan
     stored: set[str] = set()
     if (out / FILE_NAME).exists():
         with Store.open(out) as store:
             stored = store.reusable_keys()
     pending = _pending(plan, stored)
-    describe_data(plan, console)
+    _introduce(prepared, console)
     table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
     to_compute = Counter(run.cell.task.label for run in pending)
     for task in plan.tasks:
@@ -97,8 +98,11 @@ def preview(request: Request, out: Path, console: Console) -> None:
     console.print(_size(plan, pending))
 
 
-def describe_data(plan: Plan, console: Console) -> None:
+def _introduce(prepared: Prepared, console: Console) -> None:
     """Every dataset of a short plan. Of a long one, those that are not in the catalogue and were cleaned."""
+    plan = prepared.plan
+    if prepared.left_out:
+        console.print(f"Left out, as they fit none of these tasks: {', '.join(prepared.left_out)}")
     for label, info in plan.datasets.items():
         if len(plan.datasets) <= LISTED_DATASETS or (info.cleaning and not info.credit):
             counts = {

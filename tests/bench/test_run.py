@@ -51,7 +51,7 @@ def test_a_users_graph_is_run_reused_and_run_anew_when_it_changes(call, write, t
         ("run --task link:negatives=hrad", "Did you mean hard"),
         ("run --dataset corra", "Did you mean cora"),
         ("run --dataset gone.csv", "does not exist"),
-        ("run --task link --algorithm louvain", "enters none of: link"),
+        ("run --task link --algorithm louvain", "link takes none of louvain (partition)"),
         ("run --labels x.csv", "your own graph"),
         ("run --seeds 0", "at least 1"),
         ("run --seeds 9999999", "the limit is"),

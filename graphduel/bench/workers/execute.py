@@ -49,7 +49,7 @@ class _Call:
         return [CHECKS[self.algorithm.kind](each, self.n_nodes) for each in answer]
 
 
-# An embedding enters several boards with the same inputs: it is computed once, and charged to each.
+# Several boards may hand a method the same inputs. Its answer is then computed once, and charged to each.
 _shared_answers = shared(_Call.answers)
 
 
@@ -69,14 +69,14 @@ def execute(
     arguments = (
         copy.deepcopy(data) | {name: run[name] for name in run.keys() & algorithm.inputs} | job.settings
     )
-    answer_key = digest(job.algorithm, job.settings, run, data) if is_embedding else ""
+    answer_key = digest(job.algorithm, job.settings, run, data) if algorithm.kind != "link_scorer" else ""
     call = _Call(algorithm, arguments, job.seeds, dataset.graph.n_nodes, answer_key)
     record = Record(sample_nodes(call.n_nodes) if job.seeds[0] == 0 and job.purpose == "score" else None)
     if job.purpose == "probe":
         forget_shared()
     stopwatch = Stopwatch(announce)
     with seeded(job.seeds[0]), stopwatch.timing():
-        answers = _shared_answers(call, record) if is_embedding else call.answers(record)
+        answers = _shared_answers(call, record) if answer_key else call.answers(record)
         predictions = [
             problem.heads[algorithm.kind](answer, seed) if algorithm.kind in problem.heads else answer
             for problem, answer, seed in zip(problems, answers, job.seeds, strict=True)
