@@ -38,6 +38,9 @@ class Encoder(nn.Module):
             Layer(inputs, outputs, convolution, depth == settings.layers, settings, batch)
             for depth, (inputs, outputs) in enumerate(pairwise(widths), start=1)
         )
+        if isinstance(self.features, Tensor):
+            # A bag of words survives the loss of some words, but dense columns may be few and all needed.
+            self.layers[0].dropout = nn.Identity()
 
     def forward(self, neighbours: SparseMatrix | None = None) -> Tensor:
         x = self.features

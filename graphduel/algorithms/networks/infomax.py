@@ -36,7 +36,7 @@ class Infomax(nn.Module):
         projected = self.features @ self.weights[0]
         order = self.batch.tensor(self.batch.streams[0].permutation(projected.shape[1]))
         real, fake = self._encode(projected), self._encode(projected.squeeze(0).index_select(0, order)[None])
-        summary = (real.mean(1).sigmoid() @ self.discriminator.squeeze(0)).squeeze(0)
+        summary = self.discriminator.squeeze(0) @ real.mean(1).sigmoid().squeeze(0)
         margins = torch.cat([real.squeeze(0) @ summary, -(fake.squeeze(0) @ summary)])
         return -2 * functional.logsigmoid(margins).mean()[None], real
 

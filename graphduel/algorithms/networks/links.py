@@ -67,11 +67,11 @@ class LinkModel(nn.Module):
 
     def fit(self, validation: tuple[Array, Array] | None, record: Record) -> "LinkModel":
         """Binary cross-entropy on some edges and as many fresh non-edges in each epoch."""
-        lessons = self._lessons()
+        lessons = self.lessons()
 
         def objective() -> tuple[Tensor, Tensor]:
             lesson = next(lessons)
-            pairs = np.concatenate([lesson.positives, self._negatives(lesson.positives)])
+            pairs = np.concatenate([lesson.positives, self.negatives(lesson.positives)])
             z = self.encoder(lesson.neighbours)
             scores = self.decoder(z, pairs, lesson.graph)
             is_positive = torch.arange(len(pairs), device=scores.device) < len(lesson.positives)
@@ -99,7 +99,7 @@ class LinkModel(nn.Module):
         measure = _STOP_SCORES[self.settings.stop]
         return Stopping(score=lambda _: [measure(*map(self.scorer(), validation))], every=CHECK_EVERY)
 
-    def _lessons(self) -> Iterator[Lesson]:
+    def lessons(self) -> Iterator[Lesson]:
         """A test edge is absent from the graph, so the edges to predict are taken out of it too."""
         edges, weights = self.graph.edges(), self.graph.weights()
         hidden = int(np.ceil(self.settings.hide * len(edges)))
@@ -121,7 +121,7 @@ class LinkModel(nn.Module):
                 positives[::2] = positives[::2, ::-1]  # the order is random, and so is now the orientation
                 yield Lesson(seen, neighbours, positives)
 
-    def _negatives(self, positives: Array) -> Array:
+    def negatives(self, positives: Array) -> Array:
         pairs = self.rng.integers(self.graph.n_nodes, size=positives.shape)
         anchored = int(len(pairs) * self.decoder.anchored_share)
         pairs[:anchored, 0] = positives[:anchored, 0]

@@ -1,0 +1,71 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from torch.testing import assert_close
+
+from graphduel.algorithms.networks import links
+from graphduel.algorithms.networks.decoders import CommonNeighbours, Perceptron
+from graphduel.algorithms.neural.settings import Linking
+from graphduel.tasks.pairs import is_edge
+
+PAIRS = np.array([(u, v) for u in range(12) for v in range(12) if u != v])
+
+
+@pytest.fixture
+def model(graph, features):
+    return lambda decoder="dot", **settings: links.LinkModel(
+        graph, features, "gcn", decoder, 0, "cpu", Linking(hidden=4, **settings)
+    )
+
+
+def test_the_edges_to_predict_are_hidden_and_change(model, graph):
+    lessons = list(islice(model(hide=0.4).lessons(), 5))
+    for lesson in lessons:
+        assert is_edge(graph, lesson.positives).all()
+        assert not is_edge(lesson.graph, lesson.positives).any()
+        assert not lesson.neighbours.pattern.matrix.toarray()[*lesson.positives.T].any()
+        assert lesson.graph.n_edges + len(lesson.positives) == graph.n_edges
+    assert len({lesson.graph.fingerprint for lesson in lessons}) == 5
+
+
+def test_an_epoch_takes_a_bounded_sample_and_every_edge_gets_its_turn(model, graph, monkeypatch):
+    monkeypatch.setattr(links, "MAX_POSITIVES", 5)
+    samples = [lesson.positives for lesson in islice(model(hide=0).lessons(), -(-graph.n_edges // 5))]
+    assert max(map(len, samples)) <= 5
+    assert sorted(np.sort(np.concatenate(samples)).tolist()) == graph.edges().tolist()
+
+
+@pytest.mark.parametrize("decoder", ["dot", "mlp", "ncn"])
+def test_negatives_are_fresh_non_edges(decoder, model, graph):
+    network, positives = model(decoder), np.tile(graph.edges(), (5, 1))
+    first, second = network.negatives(positives), network.negatives(positives)
+    assert len(first) > len(positives) / 3
+    assert not is_edge(graph, first).any()
+    assert (first[:, 0] != first[:, 1]).all()
+    assert first.tolist() != second.tolist()
+
+
+@pytest.mark.parametrize("decoder", ["dot", "mlp", "ncn"])
+def test_a_score_depends_on_neither_orientation_nor_chunk(decoder, model, monkeypatch):
+    scorer = model(decoder).scorer()
+    whole = scorer(PAIRS)
+    monkeypatch.setattr(links, "PAIRS_AT_ONCE", 7)
+    assert whole.std() > 1e-3
+    assert scorer(PAIRS[:, ::-1]) == pytest.approx(whole, abs=1e-6)
+    assert scorer(PAIRS[:0]).shape == (0,)
+
+
+def test_perceptron_equals_a_layer_on_the_joined_vectors(graph, features, batch):
+    decoder, z = Perceptron(5, batch), torch.tensor(features)
+    hidden = z[PAIRS].flatten(1) @ torch.cat([decoder.first[0], decoder.second[0]])
+    assert_close(decoder(z[None], PAIRS, graph), hidden.relu() @ decoder.output.flatten())
+
+
+def test_common_neighbours_are_pooled(graph, features, batch):
+    decoder, z = CommonNeighbours(5, batch), torch.tensor(features)
+    adjacency = torch.tensor(graph.adjacency.toarray(), dtype=torch.float32)
+    product, pooled = z[PAIRS].prod(1), adjacency[PAIRS].prod(1) @ z
+    hidden = product @ decoder.ends[0] + pooled @ decoder.between[0]
+    assert_close(decoder(z[None], PAIRS, graph), product.sum(1) + hidden.relu() @ decoder.output.flatten())

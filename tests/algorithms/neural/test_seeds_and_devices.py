@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+import torch
+from scipy import sparse
+
+from graphduel.algorithms.neural.classifiers import gat, gcn, mlp, sage
+from graphduel.algorithms.neural.dmon import dmon
+from graphduel.algorithms.neural.embeddings import dgi, gae
+from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn
+from graphduel.algorithms.neural.link_scorers import gcn_dot, ncn, sage_mlp
+
+BATCHED = pytest.mark.parametrize(
+    ("algorithm", "settings"),
+    [
+        (gcn, {"features": None}),
+        (gcn, {"norm": "batch", "residual": True}),
+        (sage, {"features": sparse.csr_array(np.eye(150, 40, dtype=np.float32)), "norm": "layer"}),
+        (gat, {}),
+        (mlp, {}),
+        (gnn, {"keep": "best"}),
+        (gg, {}),
+        (gg_c, {}),
+        (gg_partition, {}),
+        (gg_oracle, {}),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+SHORT = {"epochs": 40, "patience": 10}
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+
+
+def assert_same_runs(first, second):
+    (answers, record), (other_answers, other_record) = first, second
+    assert np.mean(np.equal(answers, other_answers), axis=1).min() > 0.98
+    assert record.values == other_record.values
+    np.testing.assert_allclose(record.arrays["embedding"], other_record.arrays["embedding"], atol=0.02)
+
+
+@BATCHED
+def test_a_batch_equals_separate_runs(algorithm, settings, call):
+    alone = [call(algorithm, [seed], **settings, **SHORT) for seed in (2, 0, 1)]
+    together = call(algorithm, [2, 0, 1], **settings, **SHORT)
+    assert_same_runs(together, ([answer for [answer], _ in alone], alone[0][1]))
+    assert not np.allclose(alone[0][1].arrays["embedding"], alone[1][1].arrays["embedding"], atol=0.02)
+
+
+@needs_gpu
+@BATCHED
+def test_a_replayed_cuda_graph_equals_the_cpu(algorithm, settings, call):
+    assert_same_runs(*(call(algorithm, [0, 1, 2], device=on, **settings, **SHORT) for on in ("cpu", "cuda")))
+
+
+@needs_gpu
+@pytest.mark.parametrize("algorithm", [gcn_dot, sage_mlp, ncn, gae, dgi, dmon], ids=lambda value: value.name)
+def test_the_other_networks_give_the_same_on_cuda(algorithm, call, blocks):
+    def answer(device):
+        if algorithm.kind == "link_scorer":
+            return call(algorithm, device=device, epochs=5, validation=None)[0](blocks.graph.edges())
+        result, record = call(algorithm, device=device, epochs=5)
+        return record.arrays.get("embedding", result)
+
+    np.testing.assert_allclose(answer("cuda"), answer("cpu"), atol=0.02)
