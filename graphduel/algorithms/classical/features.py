@@ -37,7 +37,7 @@ def reduced_features(features: Matrix, dimensions: int, seed: int, normalize: bo
 
 def smooth(graph: Graph, points: Array, hops: int) -> Array:
     """The points summed over 1, 2, ... `hops` steps along the edges, scaled to deviate by one from their mean."""
-    total = sum(powers(with_loops(graph), points, hops)) if hops else points
+    total = sum(powers(with_loops(graph), points, hops), np.zeros_like(points)) if hops else points
     return total / (np.sqrt(np.var(total, axis=0).sum()) or 1)
 
 

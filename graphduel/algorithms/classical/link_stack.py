@@ -50,13 +50,12 @@ def link_stack(
     )
     rng = np.random.default_rng(seed)
     noise = rng.standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
-    words = (
-        None if features is None else (unit_features(features), reduced_features(features, dimensions, seed))
-    )
+    if features is not None:
+        exact, reduced = unit_features(features), reduced_features(features, dimensions, seed)
 
     def describe(known: Graph, pairs: Array) -> Array:
         ends = np.sort(pairs, axis=1)
-        alike = [] if words is None else _feature_signs(known, *words, ends)
+        alike = [] if features is None else _feature_signs(known, exact, reduced, ends)
         return np.column_stack([*_graph_signs(known, noise, ends), *alike])
 
     tables, linked, weights = [], [], []
@@ -65,6 +64,7 @@ def link_stack(
         counts = [len(pairs) for pairs in kinds]
         tables.append(describe(rest, np.concatenate(kinds)))
         linked.append(np.repeat([True, False, False, False], counts))
+        # Near non-edges teach the top of a ranking, but at full weight they would make nearness look bad.
         weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
     model = _fit(np.concatenate(tables), np.concatenate(linked), np.concatenate(weights), trees, c, seed)
     return lambda pairs: model(describe(graph.unweighted(), pairs))
@@ -75,9 +75,8 @@ def _negatives(graph: Graph, rest: Graph, positives: Array, rng: np.random.Gener
     ends = positives.ravel()
     one_end = rng.permuted(positives, axis=1)[:, 0]
     anywhere = np.column_stack([ends, partners(graph, ends, 1, rng)])
-    nearby = np.column_stack(
-        [one_end, rng.permuted(partners(graph, one_end, NEAREST, rng, rest), axis=1)[:, 0]]
-    )
+    nearest = partners(graph, one_end, NEAREST, rng, rest)
+    nearby = np.column_stack([one_end, rng.permuted(nearest, axis=1)[:, 0]])
     return [
         some_non_edges(graph, len(positives), rng),
         *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby)),
