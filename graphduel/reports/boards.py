@@ -1,6 +1,7 @@
 """One task on one dataset: its rows, their ranks and its verdicts."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -151,7 +152,7 @@ class Board:
                 "Skipped" if all(cell.unranked == "skipped" for cell in self.cells) else "No run gave a score"
             )
         if not self.ranking:
-            return "Scores only: nothing ranks this board"
+            return "Scores only: no metric here can rank methods"
         if not self.ranking.entries:
             return "No row can be ranked"
         present = {entry.family for entry in self.ranking.entries}
@@ -164,6 +165,14 @@ class Board:
         parts += [f"{data.classes:,} classes"] * (data.classes > 1)
         parts += [wording.count(data.features, "feature")] * bool(data.features)
         return ", ".join(parts)
+
+
+def where(boards: Iterable[Board]) -> str:
+    """Several boards in a few words: `link on cora and citeseer`, `6 boards of cora and citeseer`."""
+    tasks = grouped(dict.fromkeys(boards), lambda board: board.task)
+    datasets = [board.dataset for own in tasks.values() for board in own]
+    subject = f"{next(iter(tasks))} on" if len(tasks) == 1 else f"{len(datasets):,} boards of"
+    return f"{subject} {wording.listing(datasets)}"
 
 
 def boards_of(results: Results) -> list[Board]:

@@ -174,6 +174,12 @@ def best(entries: Sequence[Entry]) -> Entry:
     return max(entries, key=lambda entry: entry.merit)
 
 
+def standing_of(entries: Sequence[Entry]) -> str:
+    """Who has the best mean, in words."""
+    top, verb = best(entries), "leads with" if entries[1:] else "scores"
+    return f"{top.algorithm} {verb} {wording.number(top.mean)} {wording.metric_name(top.metric)}"
+
+
 def preference(inputs: Inputs) -> tuple[bool, bool]:
     """Sorts first the group that speaks for a board: with the features it has, and no labels unless needed."""
     return inputs.labels, not inputs.features

@@ -2,11 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from statistics import median_low
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
 from graphduel.reports.duels import VERDICTS, Duel, Entry, best
 from graphduel.reports.statistics import MIN_MARGIN
+
+SIDES = {"classical": "classical methods", "neural": "neural networks"}
+UNDECIDED = {
+    "split": "the winner depends on the graph",
+    "unclear": "there is no clear difference",
+    "untested": "one seed allows no test",
+}
 
 
 @dataclass(frozen=True)
@@ -56,9 +64,9 @@ class Headline:
 
     @property
     def given(self) -> str:
-        """What follows the scope: the inputs, unless those go without saying."""
+        """What follows the scope: which group this is, where there are others."""
         if self.duel.unequal:
-            return ", unequal inputs"
+            return ""
         ours, others = (
             self.duel.left.inputs,
             [entry.inputs for entry in self.field if entry.family != "baseline"],
@@ -85,23 +93,33 @@ class Headline:
 
 
 def overall(headlines: list[Headline]) -> tuple[str, str]:
-    """The page's title and the line under it."""
-    tally, total = Counter(line.outcome for line in headlines), len(headlines)
-    if total == 1:
+    """The page's title and the line under it. The title counts only equal inputs, where there are any."""
+    if len(headlines) == 1:
         return f"{headlines[0].verdict}.", headlines[0].duel.sentence
-    if tally["untested"] == total:
+    if all(line.outcome == "untested" for line in headlines):
         return (
             "One seed gives no verdict.",
             "These are single measurements. More seeds give intervals and tests.",
         )
-    names = {"classical": "classical methods", "neural": "neural networks"}
-    first, second = sorted(names, key=lambda side: -tally[side])
-    words = {"split": "the winner depends on the graph", "unclear": "there is no clear difference"}
-    rest = [f"In {tally[outcome]}, {words[outcome]}." for outcome in words if tally[outcome]]
-    rest += [f"In {tally['untested']}, one seed allows no test."] if tally["untested"] else []
-    if unequal := sum(line.outcome in names and bool(line.duel.unequal) for line in headlines):
-        rest.append(f"In {unequal} of the wins, the two sides were given different inputs.")
-    if not tally[first]:
-        return f"Neither family clearly wins any of {total} comparisons.", " ".join(rest)
-    title = f"{names[first]} win {tally[first]} of {total} comparisons; {names[second]} win {tally[second] or 'none'}."
-    return title.capitalize(), " ".join(rest)
+    counted = [line for line in headlines if not line.duel.unequal] or headlines
+    tally, total = Counter(line.outcome for line in counted), wording.count(len(counted), "comparison")
+    rest = [f"In {tally[outcome]}, {words}." for outcome, words in UNDECIDED.items() if tally[outcome]]
+    rest = [] if tally["unclear"] == len(counted) else rest
+    if counted[0].duel.unequal:
+        rest.append("In all of them, the two sides were given different inputs.")
+    elif others := len(headlines) - len(counted):
+        rest.append(f"Not counted: {others} with unequal inputs.")
+    rest += _typical_speed(counted)
+    first, second = sorted(SIDES, key=lambda side: -tally[side])
+    title = f"{SIDES[first]} win {tally[first]} of {total}; {SIDES[second]} win {tally[second] or 'none'}."
+    return title.capitalize() if tally[first] else f"No clear winner in {total}.", " ".join(rest)
+
+
+def _typical_speed(headlines: list[Headline]) -> list[str]:
+    duels = (line.duel for line in headlines)
+    ratios = [
+        duel.right.seconds / duel.left.seconds for duel in duels if duel.left.seconds and duel.right.seconds
+    ]
+    ratio = median_low(ratios or [1])
+    side, times = ("classical", ratio) if ratio >= 1 else ("neural", 1 / ratio)
+    return [f"The {side} method is typically {wording.rounded(times)}× faster."] if times >= 2 else []

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from graphduel.reports import wording
 from graphduel.reports.boards import Board, Ranking
 from graphduel.reports.cells import Inputs
-from graphduel.reports.duels import Duel, Entry, best, duel, preference
+from graphduel.reports.duels import Duel, Entry, duel, preference, standing_of
 from graphduel.reports.grouping import grouped
 from graphduel.reports.headlines import Headline
 from graphduel.reports.standings import Standings, standings
@@ -46,7 +45,7 @@ class Pool:
                 fought.setdefault(inputs, {})[board] = own
         order = sorted(fought, key=lambda inputs: (-len(fought[inputs]), preference(inputs)))
         lines = [self._headline(fought[inputs], inputs) for inputs in order]
-        if overall := {board: own for board in self.boards if (own := self._ranking(board).overall)}:
+        if overall := {board: top for board in self.boards if (top := self._ranking(board).overall)}:
             line = self._headline(overall, None)
             lines += [line] if line.duel.unequal or not lines else []
         return lines
@@ -62,7 +61,7 @@ class Pool:
         for inputs, pairs in sorted(groups.items()):
             columns = grouped(pairs, lambda pair: pair[0])
             rows = standings([[entry for _, entry in own] for own in columns.values()])
-            if len(columns) > 1 and len(rows) > 1:
+            if len(columns) > 1 and len(rows) > 1 and any(row.entry.family != "baseline" for row in rows):
                 tables.append(
                     Standings(self.metric, inputs, self.describe(list(columns)), list(columns), rows)
                 )
@@ -72,10 +71,7 @@ class Pool:
     def no_verdict(self) -> str:
         """Why there is no headline, and what leads instead."""
         reason, entries = self.boards[0].no_verdict, self.averaged(self.boards)
-        if not entries:
-            return f"{reason}."
-        top = best(entries)
-        return f"{reason}; {top.algorithm} {'leads with' if entries[1:] else 'scores'} {wording.number(top.mean)}."
+        return f"{reason}; {standing_of(entries)}." if entries else f"{reason}."
 
     def _ranking(self, board: Board) -> Ranking:
         return board.rankings[self.metric]

@@ -7,7 +7,7 @@ from graphduel.reports.boards import Board, boards_of
 from graphduel.reports.caveats.review import Caveat, marks, review
 from graphduel.reports.caveats.rule import Finding
 from graphduel.reports.cells import Cell
-from graphduel.reports.duels import Duel
+from graphduel.reports.duels import Duel, standing_of
 from graphduel.reports.grouping import grouped
 from graphduel.reports.headlines import Headline, overall
 from graphduel.reports.published import reproductions
@@ -35,16 +35,23 @@ class Report:
         """The answer in a line, and a line to go under it."""
         if self.headlines:
             return overall(self.headlines)
-        if any(board.scored for board in self.boards):
-            return (
-                "Scores, but no duel.",
-                "A verdict needs a classical and a neural method ranked on one board.",
-            )
         if not self.boards:
             return "No run has finished.", ""
-        statuses = grouped(self.cells, lambda cell: cell.unranked)
-        tally = wording.listing(f"{len(cells):,} {status}" for status, cells in statuses.items())
-        return "No run gave a score.", f"Of {wording.count(len(self.cells), 'row')}: {tally}."
+        if not self.has_scores:
+            statuses = grouped(self.cells, lambda cell: cell.unranked).items()
+            tally = wording.listing(
+                f"{wording.count(len(cells), 'row')} {status}" for status, cells in statuses
+            )
+            return "No run gave a score.", f"{tally}."
+        lacking = "A verdict needs a classical and a neural method ranked on one board."
+        board, *others = (board for board in self.boards if board.scored)
+        if others or not (board.ranking and board.ranking.entries):
+            return "Scores, but no duel.", lacking
+        return f"{standing_of(board.ranking.entries)} on {board.dataset}.", lacking
+
+    @property
+    def has_scores(self) -> bool:
+        return any(board.scored for board in self.boards)
 
     @property
     def extent(self) -> list[str]:

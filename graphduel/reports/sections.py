@@ -62,17 +62,19 @@ class Section:
 
     @cached_property
     def standings(self) -> list[Standings]:
-        """Over all graphs where a group spans both kinds, then over each kind."""
-        tables = [table for pool in self.pools for table in pool.standings]
-        covered = {(table.metric, table.inputs, len(table.boards)) for table in tables}
-        wide = [table for whole in self.wholes for table in whole.standings]
-        return [
-            table for table in wide if (table.metric, table.inputs, len(table.boards)) not in covered
-        ] + tables
+        """Over all the graphs; and over one kind of graph, where other methods take part there."""
+        tables = [table for pool in (*self.wholes, *self.pools) for table in pool.standings]
+        kept: list[Standings] = []
+        for table in tables:
+            if not any(wider.covers(table) for wider in kept):
+                kept.append(table)
+        return kept
 
 
 def sections_of(boards: list[Board]) -> list[Section]:
-    """In the plan's order, except that the protocols of one task stay together."""
-    families = grouped(boards, lambda board: board.task_info.name).values()
-    tasks = [own for family in families for own in grouped(family, lambda board: board.task).values()]
+    """In the plan's order, except that the protocols of one task stay together, the default one first."""
+    tasks = []
+    for name, family in grouped(boards, lambda board: board.task_info.name).items():
+        protocols = grouped(family, lambda board: board.task)
+        tasks += [protocols[task] for task in sorted(protocols, key=lambda task: task != name)]
     return [Section(f"task-{number}", own) for number, own in enumerate(tasks, start=1)]

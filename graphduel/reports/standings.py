@@ -31,6 +31,11 @@ class Standings:
     boards: list[Board]
     rows: list[Standing]
 
+    def covers(self, other: "Standings") -> bool:
+        """Whether the other table adds no method to this one."""
+        ours, theirs = ({row.entry.algorithm for row in table.rows} for table in (self, other))
+        return (self.metric, self.inputs) == (other.metric, other.inputs) and theirs <= ours
+
 
 def merit_table(columns: list[list[Entry]]) -> tuple[list[Entry], Array]:
     """An entry of each method, and methods × graphs: its merit there, or NaN."""

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from graphduel.reports import wording
-from graphduel.reports.boards import Board, boards_of
+from graphduel.reports.boards import Board, boards_of, where
 from graphduel.reports.cells import STATUS_WORDS
 from graphduel.reports.duels import Duel, Entry, best
 from graphduel.reports.grouping import grouped
@@ -114,10 +114,10 @@ def _losses(boards: list[Board]) -> Iterator[Text]:
         style = "dim" if status == "skipped" else "red"
         for message, pairs in reasons[:MAX_REASONS]:
             methods = wording.listing((cell.algorithm for _, cell in pairs), most=3)
-            where = wording.listing((str(board) for board, _ in pairs), most=2)
+            places = where(board for board, _ in pairs)
             reason = Text(wording.sentence(message))
             reason.truncate(MAX_MESSAGE, overflow="ellipsis")
-            yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({where}). ", reason)
+            yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({places}). ", reason)
         if len(reasons) > MAX_REASONS:
             more = wording.count(len(reasons) - MAX_REASONS, "more reason")
             yield Text(f"{word.capitalize()} for {more}: see the report.", style)

@@ -49,7 +49,7 @@ def spread(estimate: Estimate, direction: int = 1) -> str:
     if estimate.deterministic:
         return "det."
     width = number(estimate.half_width, like=estimate.mean) if direction else score(estimate.half_width, 0)
-    return f"± {width}" if float(width.replace(",", "")) else f"± <{width[:-1]}1"
+    return f"± {width}" if width.strip("0.") else f"± <{width[:-1]}1"
 
 
 def with_spread(estimate: Estimate, direction: int = 1) -> str:

@@ -21,6 +21,7 @@ def test_ranks_and_verdicts_stay_within_a_group_and_k_is_only_a_mark(sheet):
     assert ranks(sheet) == {"plain": 1, "told-k": 2, "taught": 1}
     like, across = board(sheet).ranking.verdicts
     assert (like.outcome, like.unequal) == ("classical", "")
+    assert like.sentence.endswith("; only told-k had k.")
     assert (across.outcome, across.unequal) == ("neural", "only taught had features and labels")
 
 

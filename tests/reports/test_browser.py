@@ -48,7 +48,6 @@ def methods(page):
 
 def test_sorting_stays_within_groups_and_filters_combine(page, hostile):
     _, _, rival, network, failed, plugin = hostile
-    page.click("#board-1 > summary")
     assert methods(page) == [rival, network, "coin", plugin, failed]
     page.click("#board-1 th button:text-is('NMI')")
     assert methods(page) == [network, rival, "coin", plugin, failed]
@@ -62,6 +61,7 @@ def test_sorting_stays_within_groups_and_filters_combine(page, hostile):
 
 
 def test_a_caveat_leads_to_its_row_through_folds_and_filters_and_back(page, hostile):
+    page.click("button:text-is('Close all')")
     page.uncheck("input[value=classical]")
     page.click(".chip:has-text('Some runs failed')")
     page.click(".caveat[open] .points a")
@@ -73,7 +73,7 @@ def test_a_caveat_leads_to_its_row_through_folds_and_filters_and_back(page, host
 
 
 def test_names_are_text_and_every_link_has_one_target(page, hostile):
-    page.click("#unfold")
+    page.dblclick("#unfold")
     text = page.inner_text("main")
     assert [name for name in hostile if name not in text] == []
     assert page.locator("script").count() == 1
@@ -87,7 +87,7 @@ def test_names_are_text_and_every_link_has_one_target(page, hostile):
 def test_on_a_phone_in_the_dark_the_page_fits_and_figures_stay_legible(page):
     page.set_viewport_size({"width": 375, "height": 700})
     page.emulate_media(color_scheme="dark")
-    page.click("#unfold")
+    page.dblclick("#unfold")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     sizes = (
         "texts => texts.map(text => parseFloat(text.style.fontSize) * text.ownerSVGElement.getScreenCTM().a)"
@@ -100,6 +100,7 @@ def test_on_a_phone_in_the_dark_the_page_fits_and_figures_stay_legible(page):
 
 
 def test_printing_unfolds_the_boards_and_then_folds_them_again(page):
+    page.click("button:text-is('Close all')")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator(".dataset:not([open])").count() == 0
     page.evaluate("dispatchEvent(new Event('afterprint'))")

@@ -175,3 +175,8 @@ def test_a_graph_passed_in_python_gets_advice_but_no_command(sheet):
     sheet.datasets["g"] = {"argument": ""}
     caveat = caveats(pair(sheet, [0.6], [0.4]))[evidence.few_seeds]
     assert (caveat.command, caveat.settle[-1]) == ("", ".")
+
+
+def test_the_manual_lists_every_caveat(pytestconfig):
+    manual = (pytestconfig.rootpath / "docs" / "report.md").read_text(encoding="utf-8")
+    assert [rule.title for rule in RULES if f"| {rule.title} |" not in manual] == []

@@ -111,7 +111,7 @@ print(b"not drawn yet" in page, *{"matplotlib", "seaborn", "sklearn", "scipy.sta
     [
         (lambda sheet: sheet, "No run has finished."),
         (lambda sheet: sheet.lose("a").lose("b", "timeout"), "No run gave a score."),
-        (lambda sheet: sheet.add("a", scores=[0.5]), "Scores, but no duel."),
+        (lambda sheet: sheet.add("a", scores=[0.5]), "a scores 0.500 ARI on g."),
         (lambda sheet: sheet.add("a", scores=[float("nan")]), "Scores, but no duel."),
     ],
 )
@@ -120,6 +120,42 @@ def test_runs_with_little_to_show_still_get_every_file(sheet, build, title):
     assert f"<h1>{title}</h1>" in texts(results)["leaderboard.html"]
     assert files.latex(results)["leaderboard.tex"].startswith(b"%")
     assert list(files.figure_files(results)) == ["figure-captions.md"]
+
+
+SCORES = st.lists(st.sampled_from([0.0, 0.5, 0.51, -3.0, 1e12, float("nan")]), min_size=3, max_size=3)
+ROWS = st.dictionaries(
+    st.tuples(
+        st.sampled_from(["community", "link"]),
+        st.sampled_from(["g", "h:r=1", "h:r=2"]),
+        st.sampled_from("abcde"),
+    ),
+    st.fixed_dictionaries(
+        {
+            "scores": st.dictionaries(
+                st.sampled_from(["ari", "modularity", "auc", "mrr", "odd"]), SCORES, min_size=1
+            ),
+            "seeds": st.sampled_from([[0], [1, 2], [0, 1, 2]]),
+            "status": st.sampled_from(["ok"] * 6 + ["skipped", "timeout"]),
+            "given": st.sampled_from(
+                [["graph"], ["graph"], ["features"], ["graph", "labels"], ["truth"], []]
+            ),
+            "seconds": st.sampled_from([0.0, 2.0, None]),
+        }
+    ),
+    min_size=4,
+    max_size=25,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(ROWS)
+def test_any_mixture_of_outcomes_gets_a_report_with_every_row(new_sheet, rows):
+    sheet, families = new_sheet(), dict(zip("abcde", ["classical", "neural"] * 2 + ["baseline"], strict=True))
+    for (task, dataset, algorithm), outcome in rows.items():
+        sheet.add(algorithm, families[algorithm], task=task, dataset=dataset, **outcome)
+    written = texts(sheet.results, figures=False)
+    assert written["leaderboard.html"].count(' id="row-') == len(rows)
+    assert not re.search(r"\b(nan|inf|None)\b", written["leaderboard.md"])
 
 
 def test_an_interrupted_run_says_how_much_is_left(sheet):

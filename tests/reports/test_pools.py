@@ -81,3 +81,37 @@ def test_graphs_with_features_get_their_own_verdict_only_if_features_were_used(s
     assert (rich.scope, rich.outcome) == ("rich, with features", "neural")
     assert rich.aside == "old reaches 0.600 given graph only."
     assert report.title[0] == "Classical methods win 1 of 2 comparisons; neural networks win 1."
+
+
+def test_the_title_counts_only_duels_of_equal_inputs(sheet):
+    sheet.add("old", scores=0.2, task="classification").add(
+        "net", "neural", 0.9, task="classification", given=["graph", "features"]
+    )
+    sheet.add("old", scores={"auc": 0.9, "mrr": 0.3}, task="link", seconds=0.1)
+    sheet.add("net", "neural", {"auc": 0.7, "mrr": 0.301}, task="link", seconds=5.0)
+    assert Report(sheet.results).title == (
+        "Classical methods win 1 of 2 comparisons; neural networks win none.",
+        "In 1, there is no clear difference. Not counted: 1 with unequal inputs."
+        " The classical method is typically 50× faster.",
+    )
+
+
+def test_a_verdict_carries_only_the_caveats_that_can_change_it(sheet):
+    sheet.add("old", scores={"auc": 0.9, "mrr": 0.3}, task="link")
+    sheet.add("net", "neural", {"auc": 0.7, "mrr": 0.2}, task="link")
+    report = Report(sheet.add("coin", "baseline", {"auc": 0.5, "mrr": 0.31}, task="link").results)
+    doubts = [[caveat.rule.find.__name__ for caveat in report.doubts(line.each)] for line in report.headlines]
+    assert doubts == [[], ["baseline_matches"]]
+
+
+def test_a_method_whose_inputs_follow_the_graph_is_ranked_within_each_kind_of_graph(sheet):
+    for name in ("bare", "plain", "rich", "full"):
+        featured = name in ("rich", "full")
+        sheet.datasets[name] = {"features": 5 * featured}
+        sheet.add("a", scores=0.5, dataset=name).add("b", scores=0.4, dataset=name)
+        sheet.add("net", "neural", 0.9, dataset=name, given=["graph"] + ["features"] * featured)
+    tables = Report(sheet.results).sections[0].standings
+    assert [(table.scope, [row.entry.algorithm for row in table.rows]) for table in tables] == [
+        ("4 graphs", ["a", "b"]),
+        ("2 graphs without features", ["net", "a", "b"]),
+    ]

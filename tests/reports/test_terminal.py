@@ -28,6 +28,6 @@ def test_a_large_run_shows_each_boards_verdict_and_merges_skips(sheet):
     lines = printed(sheet)
     assert "g14 ARI 0.200 a 0.700 b neural*" in lines
     assert [line for line in lines if "too large" in line] == [
-        "Skipped: big (community on g0 and 14 more). too large."
+        "Skipped: big (community on g0, g1, g2 and 12 more). too large."
     ]
     assert "3 runs to go" in lines[-1]

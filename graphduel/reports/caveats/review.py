@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from graphduel.reports import wording
-from graphduel.reports.boards import Board
+from graphduel.reports.boards import Board, where
 from graphduel.reports.caveats import data, evidence, fairness, scoring
 from graphduel.reports.caveats.rule import Finding, Rule, Weight
 from graphduel.reports.cells import Cell
@@ -36,7 +36,7 @@ class Point:
 
     @property
     def where(self) -> str:
-        return _where([finding.board for finding in self.findings])
+        return where([finding.board for finding in self.findings])
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,10 +103,3 @@ def _impact(findings: list[Finding]) -> tuple[Weight, int]:
 def _command(findings: list[Finding], provenance: Provenance) -> str:
     commands = (finding.rerun.command(finding, provenance) for finding in findings if finding.rerun)
     return next(filter(None, commands), "")
-
-
-def _where(boards: list[Board]) -> str:
-    tasks, datasets = (list(grouped(boards, key)) for key in (lambda b: b.task, lambda b: b.dataset))
-    if len(tasks) == 1:
-        return f"{tasks[0]} on {wording.listing(datasets)}"
-    return f"{wording.count(len(set(boards)), 'board')} of {wording.listing(datasets)}"

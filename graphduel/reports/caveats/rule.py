@@ -43,7 +43,7 @@ class Rerun:
         board = finding.board
         if not board.data.argument:
             return ""
-        duelling = [cell for duel in board.duels for cell in duel.cells]
+        duelling = [cell for duel in board.duels for cell in duel.cells] or board.best_first[:2]
         named = [] if self.every_method else [*finding.cells[:MAX_NAMED], *duelling]
         options = [("--algorithm", name) for name in dict.fromkeys(cell.algorithm for cell in named)]
         options += [("--plugin", file) for file in provenance.plugins]

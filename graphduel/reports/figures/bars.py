@@ -29,7 +29,8 @@ def methods_by_metric(studio: Studio, pool: Pool) -> Figure | None:
         f"{name} leads on {wording.listing(label for label, top in zip(labels, tops, strict=True) if top == name)}"
         for name in dict.fromkeys(tops)
     )
-    caption = f"The best of each family on {pool.describe(pool.boards)}. Here {'; '.join(leads)}."
+    where = f"{'on' if len(pool.boards) == 1 else 'averaged over'} {pool.describe(pool.boards)}"
+    caption = f"The best of each family, {where}. Here {'; '.join(leads)}."
     return Figure("methods", "Methods by metric", caption, [panel])
 
 

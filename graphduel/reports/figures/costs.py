@@ -1,6 +1,7 @@
 """Figures with a Pareto front: score against time, and tuning for two objectives."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,8 @@ def _draw_costs(
     ax.step(*points[front].T, where="post", color=style.MUTED, linewidth=0.8, alpha=0.6, zorder=1)
     style.dots(ax, points, families, style=given, markers=markers)
     ax.set(xscale="log", xlabel="time for one seed", ylabel=metric)
-    ax.set_xlim(points[:, 0].min() / 4, points[:, 0].max() * 4)
+    reach = max(4, 10 * np.sqrt(points[:, 0].min() / points[:, 0].max()))  # room for names, and for two ticks
+    ax.set_xlim(points[:, 0].min() / reach, points[:, 0].max() * reach)
     ax.margins(y=0.1)
     ax.minorticks_off()
     ax.xaxis.set_major_formatter(lambda at, _: f"{at * 1000:g} ms" if at < 0.09 else f"{at:g} s")
@@ -72,9 +74,9 @@ def _name_points(ax: Axes, points: Array, names: dict[int, str]) -> None:
     """Name the points in order, each on its first free side. A name with no room is left out."""
     from matplotlib.transforms import Bbox
 
-    ax.figure.draw_without_rendering()
+    ax.figure.canvas.figure.draw_without_rendering()  # the layout settles where the points lie
     taken = [Bbox([spot - 4, spot + 4]) for spot in ax.transData.transform(points)]
-    look = {"textcoords": "offset points", "fontsize": style.SMALL, "in_layout": False}
+    look: dict[str, Any] = {"textcoords": "offset points", "fontsize": style.SMALL, "in_layout": False}
     for index, name in names.items():
         for dx, dy in SIDES:
             across, up = ("center", "left", "right")[np.sign(dx)], ("center", "bottom", "top")[np.sign(dy)]
@@ -95,7 +97,7 @@ def tuning_front(studio: Studio, board: Board, tuning: Tuning) -> Figure:
     panel = studio.panel(_draw_trials, scores, search["front"], search["chosen"], metrics, colour)
     caption = (
         f"Each point is one of the first seed's {len(scores)} trials, scored on validation data."
-        " The dark ones are the Pareto front: no other trial is better on both."
+        " The joined ones are the Pareto front: no other trial is better on both."
     )
     return Figure("tuning", f"Tuning {cell.algorithm} on {board.dataset}", caption, [panel])
 

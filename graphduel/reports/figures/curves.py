@@ -86,6 +86,8 @@ def _curves(studio: Studio, points: list[Point], setting: str, where: str) -> Fi
     lines.sort(key=lambda line: (-len(line), -sum(point.entry.merit for point in line)))
     by_start = {line[0].entry: line for line in lines}
     starts = style.first_of_each_family(list(by_start), LINES_A_FAMILY)
+    # By name, so that a method keeps its shade from panel to panel.
+    starts.sort(key=lambda entry: (list(style.FAMILY).index(entry.family), entry.algorithm))
     shown, metric = [by_start[start] for start in starts], wording.metric_name(starts[0].metric)
     values = [np.array([_with_error(point) for point in line]) for line in shown]
     names = style.with_inputs([line[0].line for line in shown], starts)
@@ -114,7 +116,7 @@ def _draw_curves(
     ax.margins(y=0.12)
     ax.set(xlabel=labels[0], ylabel=labels[1], ylim=ax.get_ylim())
     for line, colour in zip(lines, colours, strict=True):
-        ax.errorbar(*line.T, fmt="none", ecolor=colour, elinewidth=0.8, alpha=0.7)
+        ax.errorbar(line[:, 0], line[:, 1], line[:, 2], fmt="none", ecolor=colour, elinewidth=0.8, alpha=0.7)
     steps = np.concatenate([line[:, 0] for line in lines])
     if 0 < steps.min() < steps.max() / 50:
         ax.set_xscale("log")

@@ -37,7 +37,9 @@ def heat_map(studio: Studio, pool: Pool) -> Figure | None:
         width=max(style.WIDTH, 1.6 + 0.38 * len(boards)),
         height=_height(names),
     )
-    caption = "Each column runs from its worst score, pale, to its best, whatever the methods were given."
+    caption = (
+        "Each column is shaded from its worst score, faint, to its best, whatever the methods were given."
+    )
     caption += " A blank is a method with no rank there." * bool(np.isnan(merits[rows]).any())
     if len(rows) < len(methods) or len(boards) < len(pool.boards):
         caption += f" Shown are the best {len(rows)} methods on the first {len(boards)} graphs."

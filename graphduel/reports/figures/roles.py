@@ -43,7 +43,7 @@ def connectivity(studio: Studio, answer: Answer) -> Figure:
     )
     caption = (
         f"Where each role's edges lead. {wording.percent(np.trace(ends) / max(ends.sum(), 1))} of all edges stay"
-        " within a role: a dark diagonal suggests communities, not roles."
+        " within a role: a strong diagonal suggests communities, not roles."
     )
     return Figure("connectivity", "How the roles connect", caption, [panel])
 
@@ -57,7 +57,7 @@ def against_labels(studio: Studio, answer: Answer) -> Figure | None:
     panel = studio.panel(_draw_shares, _shares(counts)[:, classes], names, "class")
     purity = wording.percent(counts.max(axis=1).sum() / max(counts.sum(), 1))
     caption = (
-        "The classes in each role, which the method never saw. A row with one dark cell is a role that"
+        "The classes in each role, which the method never saw. A row with one strong cell is a role that"
         f" matches a class; {purity} of the nodes have their role's commonest class."
     )
     return Figure("role-labels", "Roles against labels", caption, [panel])
@@ -128,12 +128,12 @@ def _draw_violins(ax: Axes, standing: Array, roles: Array, names: list[str]) -> 
     import seaborn as sns
 
     palette = {role: group_colour(role) for role in np.unique(roles)}
-    # A role whose nodes are all alike has no density, and would not show.
-    blur = np.random.default_rng(0).normal(0, 0.8, standing.size)
-    measure, role = np.repeat(np.arange(len(names)), len(roles)), np.tile(roles, len(names))
+    # A role of one node, or of equal nodes, has no density: each value is spread a little, so that it shows.
+    spread = np.concatenate([standing.ravel() - 1, standing.ravel() + 1])
+    measure, role = np.tile(np.repeat(np.arange(len(names)), len(roles)), 2), np.tile(roles, 2 * len(names))
     shape = {"density_norm": "width", "cut": 0, "inner": None, "gridsize": 40}
     look = {"palette": palette, "saturation": 1, "linewidth": 0, "legend": False}
-    sns.violinplot(x=measure, y=standing.ravel() + blur, hue=role, ax=ax, **shape, **look)
+    sns.violinplot(x=measure, y=spread, hue=role, ax=ax, **shape, **look)
     ax.set_xticks(range(len(names)), [wrapped(name, 10) for name in names], color=INK)
     ax.set(ylabel="percentile", ylim=(-3, 103))
     ax.grid(False, axis="x")

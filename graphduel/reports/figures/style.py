@@ -24,6 +24,7 @@ FAMILY = {family: shades[0] for family, shades in SHADES.items()}
 # After Paul Tol's muted scheme, which is colour-blind safe, without the hues that stand for the families.
 GROUPS = ["#44aa99", "#cc6677", "#d6c05f", "#7766cc", "#88ccee", "#228844", "#aa4499", "#999933", "#a0522d"]
 OTHERS = "#a9adb4"
+HEAT = "#1f9480"
 MARKERS = "osD^vPX"
 
 WIDTH = 3.9
@@ -128,13 +129,15 @@ def family_legend(ax: Axes, families: list[str], shapes: dict[str, str]) -> None
 def heat(ax: Axes, shade: Array, texts: list[list[str]], rows: list[str], columns: list[str]) -> None:
     """Cells shaded from 0 to 1, each with its text."""
     import seaborn as sns
+    from matplotlib.colors import LinearSegmentedColormap
 
-    colours = sns.blend_palette(["#eef3f0", "#6fb3a4", "#17544d"], as_cmap=True)
-    lettering = {"annot": texts, "fmt": "", "annot_kws": {"size": SMALL, "in_layout": False}}
+    # One hue from faint to strong, through which a light or a dark page shows.
+    colours = LinearSegmentedColormap.from_list("strength", [(HEAT, 0.05), (HEAT, 0.8)])
+    lettering = {"annot": texts, "fmt": "", "annot_kws": {"size": SMALL, "color": INK, "in_layout": False}}
     bare = {"cbar": False, "xticklabels": False, "yticklabels": False}
     sns.heatmap(shade, vmin=0, vmax=1, cmap=colours, ax=ax, **lettering, **bare)
     crowded = max(map(len, columns)) * len(columns) > 40
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     ax.set_xticks([at + 0.5 for at in range(len(columns))], list(map(wrapped, columns)), color=INK, **slant)
     ax.set_yticks([at + 0.5 for at in range(len(rows))], rows, color=INK, rotation=0)
     ax.grid(False)

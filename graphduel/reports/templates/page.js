@@ -51,6 +51,7 @@ document.addEventListener("click", (event) => {
 if (filters) {
   const unfold = document.getElementById("unfold");
   filters.hidden = false;
+  if (!document.querySelector(".dataset:not([open])")) unfold.textContent = "Close all";
   filters.addEventListener("change", filter);
   unfold.addEventListener("click", () => {
     const open = unfold.textContent === "Open all";
