@@ -1,6 +1,7 @@
 """From the vectors of a single seed, (1, nodes, width), to a logit for each pair of nodes."""
 
 from torch import Tensor, nn
+from torch.nn import functional
 
 from graphduel.algorithms.kernels.pairs import common_neighbour_matrix
 from graphduel.algorithms.networks.batch import Batch
@@ -8,6 +9,8 @@ from graphduel.algorithms.networks.matrices import SparseMatrix
 from graphduel.algorithms.networks.pair_scores import row_dots, row_perceptron
 from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
+
+VECTOR_LENGTH = 2.5
 
 
 class Decoder(nn.Module):
@@ -54,7 +57,10 @@ class Perceptron(Decoder):
 
 
 class CommonNeighbours(Decoder):
-    """`zᵤ · zᵥ`, plus one hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the common neighbours."""
+    """`zᵤ · zᵥ`, plus one hidden layer on `zᵤ ⊙ zᵥ` and the sum of `z` over the common neighbours.
+
+    All vectors are first given one length: otherwise a hub near one end outranks the true neighbour.
+    """
 
     nearby_share = 0.25
 
@@ -65,6 +71,7 @@ class CommonNeighbours(Decoder):
         self.output = batch.xavier(1, width)
 
     def forward(self, z: Tensor, pairs: Array, graph: Graph) -> Tensor:
+        z = functional.normalize(z, dim=2) * VECTOR_LENGTH
         first, second = (z.squeeze(0).index_select(0, end) for end in self.batch.tensor(pairs.T))
         common = SparseMatrix.of(common_neighbour_matrix(graph, pairs), self.batch)
         product = first * second

@@ -6,7 +6,7 @@ import torch
 from torch.testing import assert_close
 
 from graphduel.algorithms.networks import links
-from graphduel.algorithms.networks.decoders import CommonNeighbours, Perceptron
+from graphduel.algorithms.networks.decoders import VECTOR_LENGTH, CommonNeighbours, Perceptron
 from graphduel.algorithms.neural.settings import Linking
 from graphduel.tasks.pairs import is_edge
 
@@ -66,6 +66,7 @@ def test_perceptron_equals_a_layer_on_the_joined_vectors(graph, features, batch)
 def test_common_neighbours_are_pooled(graph, features, batch):
     decoder, z = CommonNeighbours(5, batch), torch.tensor(features)
     adjacency = torch.tensor(graph.adjacency.toarray(), dtype=torch.float32)
-    product, pooled = z[PAIRS].prod(1), adjacency[PAIRS].prod(1) @ z
+    scaled = VECTOR_LENGTH * z / z.norm(dim=1, keepdim=True)
+    product, pooled = scaled[PAIRS].prod(1), adjacency[PAIRS].prod(1) @ scaled
     hidden = product @ decoder.ends[0] + pooled @ decoder.between[0]
     assert_close(decoder(z[None], PAIRS, graph), product.sum(1) + hidden.relu() @ decoder.output.flatten())
