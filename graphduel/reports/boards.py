@@ -34,9 +34,18 @@ class Ranking:
 
     @cached_property
     def shown_ranks(self) -> dict[Cell, str]:
-        """With `=` after a rank that is shared."""
-        sharing = Counter((cell.inputs, rank) for cell, rank in self.ranks.items())
-        return {cell: f"{rank}{'=' * (sharing[cell.inputs, rank] > 1)}" for cell, rank in self.ranks.items()}
+        """`1=` is shared. `7 (1=)` is seventh by mean, below a beaten row, yet too noisy to tell from the leader."""
+        shown = {}
+        for group in self.groups.values():
+            cells = [entry.cells[0] for entry in sorted(group, key=lambda entry: -entry.merit)]
+            sharing, beaten = Counter(self.ranks[cell] for cell in cells), False
+            for place, cell in enumerate(cells, start=1):
+                rank = self.ranks[cell]
+                shown[cell] = (
+                    f"{place} (1=)" if beaten and rank == 1 else f"{rank}{'=' * (sharing[rank] > 1)}"
+                )
+                beaten |= rank > 1
+        return shown
 
     @cached_property
     def leaders(self) -> dict[Inputs, Entry]:

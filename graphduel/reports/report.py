@@ -1,5 +1,6 @@
 """Everything that the page, the Markdown and the notebook say, worked out once from the results."""
 
+from collections import Counter
 from functools import cached_property
 
 from graphduel.reports import wording
@@ -13,6 +14,8 @@ from graphduel.reports.headlines import Headline, overall
 from graphduel.reports.published import reproductions
 from graphduel.reports.results import Results
 from graphduel.reports.sections import sections_of
+
+DOUBTED_SHARE = 0.2
 
 
 class Report:
@@ -83,14 +86,15 @@ class Report:
         return [boards[0] for boards in grouped(self.boards, lambda board: board.dataset).values()]
 
     def doubts(self, each: dict[Board, Duel]) -> list[Caveat]:
-        """The caveats that can change any of these verdicts."""
+        """The caveats that can change these verdicts, on enough of the graphs to matter to their sum."""
         bearing = {
-            caveat
+            (caveat, board)
             for board, duel in each.items()
             for caveat, finding in self._findings.get(board, [])
             if finding.bears_on(duel)
         }
-        return sorted(bearing, key=lambda caveat: caveat.number)
+        graphs = Counter(caveat for caveat, _ in bearing)
+        return [caveat for caveat in self.caveats if graphs[caveat] >= DOUBTED_SHARE * len(each)]
 
     @cached_property
     def _findings(self) -> dict[Board, list[tuple[Caveat, Finding]]]:

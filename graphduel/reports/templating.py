@@ -15,8 +15,8 @@ from graphduel.reports.figures.studio import Panel
 from graphduel.reports.table import spell_settings
 from graphduel.reports.tuning import tunings
 
-# An underscore between letters or digits is plain text in CommonMark; GitHub links @name and #1 unless told.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])[_@]|_(?![^\W_])")
+# An underscore between letters or digits is plain text in CommonMark.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

@@ -1,6 +1,6 @@
 """How numbers, metrics and lists are spelt, the same in every output."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from graphduel.reports.statistics import Estimate
 
@@ -91,6 +91,10 @@ def rounded(value: float) -> str:
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if 0.99 < share < 0.9995 else f"{share:.0%}"
+
+
+def percent_range(shares: Collection[float]) -> str:
+    return " to ".join(dict.fromkeys([percent(min(shares)), percent(max(shares))]))
 
 
 def count(amount: int, noun: str) -> str:

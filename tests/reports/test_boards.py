@@ -25,6 +25,12 @@ def test_ranks_and_verdicts_stay_within_a_group_and_k_is_only_a_mark(sheet):
     assert (across.outcome, across.unequal) == ("neural", "only taught had features and labels")
 
 
+def test_a_noisy_row_shares_the_first_rank_without_seeming_to_beat_a_better_one(sheet):
+    sheet.add("top", scores=0.8).add("twin", scores=0.799).add("steady", scores=0.6)
+    ranked = board(sheet.add("wild", scores=[0.0, 0.9, 0.0, 0.0, 0.1]))
+    assert [ranked.rank(cell) for cell in ranked.best_first] == ["1=", "1=", "3", "4 (1=)"]
+
+
 def test_a_stand_in_is_not_features(sheet):
     sheet.add("net", "neural", 0.3, stand_in="one-hot ids")
     assert list(board(sheet).rows) == [Inputs()]

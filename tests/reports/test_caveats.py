@@ -60,7 +60,12 @@ CASES = {
         0.5,
         "coin (0.595 ARI) does as well as old (0.600 ARI)",
     ),
-    scoring.degenerate: (lambda s, x: pair(s, facts={"largest_share": x}), 0.995, 0.8, "99.5% under net"),
+    scoring.degenerate: (
+        lambda s, x: pair(s, facts={"largest_share": x}),
+        0.995,
+        0.8,
+        "net, one group holds 99.5%",
+    ),
     scoring.silhouette: (
         lambda s, x: s.add("old", scores={"silhouette": 0.9}, task="roles", facts={"k_chosen_by": x}),
         "silhouette",
@@ -83,7 +88,7 @@ CASES = {
         lambda s, x: pair(s, task="link", facts={"tied_share": x}),
         0.6,
         0.05,
-        "60% under net",
+        "net, 60% of the test links",
     ),
     evidence.few_seeds: (lambda s, x: pair(s, s.steady(0.6, x), s.steady(0.4, x)), 3, 5, "3 seeds"),
     evidence.few_test_items: (lambda s, x: pair(s, facts={"test_items": x}), 22, 500, "22 test items"),
@@ -153,6 +158,11 @@ def test_a_wide_lead_that_the_seeds_cannot_confirm_asks_for_more(sheet):
     caveat = caveats(pair(sheet, [0.9, 0.1, 0.9, 0.2, 0.9], 0.4))[evidence.few_seeds]
     assert str(caveat.weight) == "Can change a verdict"
     assert "--seeds 15" in caveat.command
+
+
+def test_a_noisy_row_that_shares_the_first_rank_from_far_behind_is_marked(sheet):
+    caveat = caveats(pair(sheet).add("wild", scores=[0.0, 0.9, 0.0, 0.0, 0.1]))[evidence.few_seeds]
+    assert [cell.algorithm for cell in caveat.findings[0].cells] == ["wild"]
 
 
 def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):

@@ -6,6 +6,7 @@ from statistics import fmean
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
 from graphduel.reports.caveats.rule import Finding, Rerun, Weight, names, rule
+from graphduel.reports.cells import Cell
 from graphduel.reports.grouping import grouped
 from graphduel.reports.pools import Pool
 from graphduel.reports.statistics import MIN_MARGIN
@@ -13,6 +14,7 @@ from graphduel.reports.statistics import MIN_MARGIN
 ENOUGH_SEEDS = 5
 ENOUGH_ITEMS = 100
 WIDE_LEAD = 0.05
+FAR_BEHIND = 0.2
 
 
 @rule("Too few seeds", settle="Run the leading methods on more seeds:")
@@ -26,10 +28,22 @@ def few_seeds(board: Board) -> Iterator[Finding]:
     ]
     for duel in undecided:
         yield Finding(board, duel.sentence, Weight.DECISIVE, duel.cells, abs(duel.gap.mean), rerun, duel)
+    if trailing := _far_behind_their_rank(board):
+        text = f"Sharing the first rank, though {FAR_BEHIND} or more behind the leader: {names(trailing)}."
+        yield Finding(board, text, Weight.QUALIFIES, trailing, len(trailing), rerun)
     if seeds == 1:
         yield Finding(board, "One seed gives no interval and no verdict.", Weight.DECISIVE, rerun=rerun)
     elif 1 < seeds < ENOUGH_SEEDS and not undecided:
         yield Finding(board, f"Each mean and interval rests on {counted}.", Weight.QUALIFIES, rerun=rerun)
+
+
+def _far_behind_their_rank(board: Board) -> list[Cell]:
+    if not (ranking := board.ranking):
+        return []
+    first = (entry for entry in ranking.entries if ranking.ranks[entry.cells[0]] == 1)
+    return [
+        entry.cells[0] for entry in first if ranking.leaders[entry.inputs].merit - entry.merit >= FAR_BEHIND
+    ]
 
 
 @rule("Too few test items", settle="Prefer a larger graph. More seeds at least average over the splits:")

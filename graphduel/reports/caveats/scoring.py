@@ -5,7 +5,7 @@ from itertools import combinations
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
-from graphduel.reports.caveats.rule import Finding, Rerun, Weight, rule
+from graphduel.reports.caveats.rule import Finding, Rerun, Weight, names, rule
 from graphduel.reports.duels import Contest, best
 from graphduel.reports.statistics import MIN_MARGIN
 
@@ -49,17 +49,16 @@ def degenerate(board: Board) -> Iterator[Finding]:
         or (balanced and cell.family != "baseline" and cell.fact("largest_share") > LUMPED_ABOVE)
     }
     if lumped:
-        shares = wording.listing(
-            f"{wording.percent(share)} under {cell.algorithm}" for cell, share in lumped.items()
-        )
         rerun = Rerun({"max_share": LUMPED_ABOVE}, seeds=MORE_SEEDS)
-        text = f"The largest group's share of the nodes is {shares}."
+        text = (
+            f"Under {names(lumped)}, one group holds {wording.percent_range(lumped.values())} of the nodes."
+        )
         yield Finding(board, text, Weight.QUALIFIES, list(lumped), max(lumped.values()), rerun)
 
 
 @rule(
     "Silhouette is not a fair score",
-    settle="If the labels are roles, rank by agreement with them:",
+    settle="Judge roles by their agreement with labels, where the labels are roles:",
 )
 def silhouette(board: Board) -> Iterator[Finding]:
     """A metric that also chose the number of groups is the best of several tries. And each method's
@@ -72,7 +71,7 @@ def silhouette(board: Board) -> Iterator[Finding]:
         text = f"Silhouette {wording.listing(faults)}; the highest is {top.with_score('silhouette')}."
         weight = Weight.RECORD if board.ranked_by else Weight.QUALIFIES
         weight = Weight.DECISIVE if "silhouette" in board.ranked_by else weight
-        rerun = Rerun({"labels": True}) if board.data.classes > 1 else None
+        rerun = Rerun({"labels": True}) if board.data.classes > 1 and not board.ranked_by else None
         yield Finding(board, text, weight, [top], top.mean("silhouette"), rerun)
 
 
@@ -129,9 +128,8 @@ def tied_scores(board: Board) -> Iterator[Finding]:
     not compare with figures that break them another way."""
     methods = (cell for cell in board.scored if cell.family != "baseline")
     if tied := {cell: share for cell in methods if (share := cell.fact("tied_share")) > TIED_ABOVE}:
-        shares = wording.listing(
-            f"{wording.percent(share)} under {cell.algorithm}" for cell, share in tied.items()
-        )
         rerun = Rerun({"ties": "mean" if board.task_info.settings.get("ties") == "last" else "last"})
-        text = f"The share of test links that tie with a negative is {shares}."
+        text = (
+            f"Under {names(tied)}, {wording.percent_range(tied.values())} of the test links tie with a rival."
+        )
         yield Finding(board, text, Weight.QUALIFIES, list(tied), max(tied.values()), rerun)

@@ -14,6 +14,7 @@ MAX_POINTS = 500
 MIN_POINTS = 10
 MAX_ROWS = 30
 SNAPSHOT = "embedding@"
+TINY = 200
 TELLING_NODES = 2000
 TELLING_SCORE = 0.75
 
@@ -29,6 +30,11 @@ class Answer:
 
     def __str__(self) -> str:
         return f"{self.cell.algorithm} on {self.board.dataset}"
+
+    @property
+    def score(self) -> float | None:
+        """This seed's, on the metric that ranks the board."""
+        return self.cell.runs[0].outcome.metrics.get(next(iter(self.board.ranked_by), ""))
 
     @property
     def labels(self) -> Array | None:
@@ -58,14 +64,23 @@ def answers_on(board: Board, results: Results) -> Iterator[Answer]:
             yield Answer(board, cell, arrays, graph)
 
 
-def most_telling(boards: list[Board]) -> list[Board]:
-    """First the graphs that are labelled and not tiny, on which the best method is good but not perfect."""
+def dullness(board: Board, score: float | None) -> tuple[float, ...]:
+    """Lowest on a ranked, labelled, observed graph that is not tiny, where the score is good but not perfect."""
+    data, off = board.data, round(abs((score or 0) - TELLING_SCORE), 1)
+    return (
+        not board.ranking,
+        not data.classes,
+        data.nodes < TINY,
+        data.varies,
+        off,
+        abs(data.nodes - TELLING_NODES),
+    )
 
-    def dullness(board: Board) -> tuple[bool, bool, bool, float, int]:
-        data, entries = board.data, board.ranking.entries if board.ranking else []
-        off = round(abs(max((entry.merit for entry in entries), default=0) - TELLING_SCORE), 1)
-        return not data.classes, data.nodes < 200, data.varies, off, abs(data.nodes - TELLING_NODES)
+
+def most_telling(boards: list[Board]) -> list[Board]:
+    def top_score(board: Board) -> float | None:
+        return max((entry.mean for entry in board.ranking.entries), default=None) if board.ranking else None
 
     return sorted(
-        (board for board in boards if board.scored), key=lambda board: (not board.ranking, dullness(board))
+        (board for board in boards if board.scored), key=lambda board: dullness(board, top_score(board))
     )

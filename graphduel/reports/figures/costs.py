@@ -44,7 +44,7 @@ def score_against_time(studio: Studio, board: Board, ranking: Ranking) -> Figure
     )
     caption = "The line is the Pareto front: for any method off it, another is both faster and better."
     caption += f" On it, {' and '.join(reached)}." if best_two else ""
-    return Figure("time", f"{metric} against time on {board.dataset}", caption, [panel])
+    return Figure("time", f"Score against time: {metric} on {board.dataset}", caption, [panel])
 
 
 def _draw_costs(

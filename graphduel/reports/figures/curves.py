@@ -97,7 +97,7 @@ def _curves(studio: Studio, points: list[Point], setting: str, where: str) -> Fi
     ends = (f"{top.line} ({wording.number(top.entry.mean)}) at {setting}={top.x:g}" for top in tops)
     caption = f"Bars are 95% intervals over seeds. The best is {' and '.join(ends)}."
     caption += f" The best {len(shown)} of {len(lines)} methods are drawn." * (len(shown) < len(lines))
-    return Figure("sweep", f"{where}, by {setting}", caption, [panel])
+    return Figure("sweep", f"By {setting}: {where}", caption, [panel])
 
 
 def _with_error(point: Point) -> list[float]:

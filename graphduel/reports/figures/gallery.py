@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from graphduel.reports.figures import bars, costs, curves, overviews, portraits, roles
-from graphduel.reports.figures.answers import MAX_ROWS, answers_on, most_telling
+from graphduel.reports.figures.answers import MAX_ROWS, answers_on, dullness, most_telling
 from graphduel.reports.figures.studio import Commission, Figure, NotDrawn, Studio
 from graphduel.reports.grouping import grouped
 from graphduel.reports.report import Report
@@ -58,7 +58,8 @@ def gallery_of(report: Report, studio: Studio) -> Gallery:
         gallery.hang(section.anchor, _fronts(section), MAX_FRONTS)
     gallery.hang("sweeps", curves.over_sweeps(report.sections, task_sweeps), MAX_CURVES)
     fullest = sorted(report.reproductions, key=lambda reproduction: -len(reproduction.matches))
-    plots = (partial(overviews.published_against_measured, reproduction=one) for one in fullest)
+    worth = fullest[:1] + [one for one in fullest[1:] if len(one.matches) > 2]
+    plots = (partial(overviews.published_against_measured, reproduction=one) for one in worth)
     gallery.hang("published", plots, MAX_PUBLISHED)
     return gallery
 
@@ -111,6 +112,6 @@ def _portraits(section: Section, results: Results, with_training: bool) -> Itera
     projectable = [answer for answer in (first, *islice(answers, MAX_ROWS)) if answer.projectable]
     yield from (partial(portraits.embedding, answer=answer) for answer in projectable[:1])
     trained = [answer for answer in projectable if with_training and len(answer.epochs) > 1]
-    for answer in trained[:2]:
-        if answer.board is trained[0].board:
-            yield partial(portraits.training, answer=answer)
+    telling = min(trained, key=lambda answer: dullness(answer.board, answer.score), default=None)
+    for answer in [answer for answer in trained if telling and answer.board is telling.board][:2]:
+        yield partial(portraits.training, answer=answer)

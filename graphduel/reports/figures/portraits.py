@@ -41,14 +41,16 @@ def partitions(studio: Studio, answers: list[Answer]) -> Figure | None:
     first, edges = answers[0], answers[0].graph["edges"]
     places = studio.layout(len(first.graph["sample"]), edges)
     shown = [] if first.labels is None else [("true labels", first.labels)]
-    shown += [(answer.cell.algorithm, answer.arrays["assignment"]) for answer in answers]
+    shown += [(_with_score(answer), answer.arrays["assignment"]) for answer in answers]
     panels = [_map(studio, places, groups, shown[0][1], title, edges) for title, groups in shown]
-    metric = next(iter(first.board.metrics), "")
-    caption = (
-        f"The first seed's answer of {wording.listing(answer.cell.with_score(metric) for answer in answers)}."
-        " Colours are matched across panels, so a node that changes colour is one they disagree on."
-    )
+    caption = "The first seed's answers. Colours are matched across panels, so a change of colour is a disagreement."
     return Figure("partitions", f"Partitions of {first.board.dataset}", caption, panels)
+
+
+def _with_score(answer: Answer) -> str:
+    if answer.score is None:
+        return answer.cell.algorithm
+    return f"{answer.cell.algorithm}, {wording.metric_name(answer.board.ranked_by[0])} {answer.score:z.2f}"
 
 
 def embedding(studio: Studio, answer: Answer) -> Figure:

@@ -128,12 +128,12 @@ def _draw_violins(ax: Axes, standing: Array, roles: Array, names: list[str]) -> 
     import seaborn as sns
 
     palette = {role: group_colour(role) for role in np.unique(roles)}
-    # A role of one node, or of equal nodes, has no density: each value is spread a little, so that it shows.
-    spread = np.concatenate([standing.ravel() - 1, standing.ravel() + 1])
-    measure, role = np.tile(np.repeat(np.arange(len(names)), len(roles)), 2), np.tile(roles, 2 * len(names))
+    # A role of one node, or of equal nodes, has no density: each value is blurred a little, so that it shows.
+    spread = (standing + np.random.default_rng(0).normal(0, 0.7, (3, *standing.shape))).ravel()
+    _, measure, node = np.indices((3, *standing.shape)).reshape(3, -1)
     shape = {"density_norm": "width", "cut": 0, "inner": None, "gridsize": 40}
     look = {"palette": palette, "saturation": 1, "linewidth": 0, "legend": False}
-    sns.violinplot(x=measure, y=spread, hue=role, ax=ax, **shape, **look)
+    sns.violinplot(x=measure, y=spread, hue=roles[node], ax=ax, **shape, **look)
     ax.set_xticks(range(len(names)), [wrapped(name, 10) for name in names], color=INK)
     ax.set(ylabel="percentile", ylim=(-3, 103))
     ax.grid(False, axis="x")
