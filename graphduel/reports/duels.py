@@ -90,8 +90,9 @@ class Gain(Contest):
     @property
     def sentence(self) -> str:
         extra = wording.listing(self.left.inputs.beyond(self.right.inputs)).capitalize()
-        amount = f"{wording.gain(self.gap)} {wording.metric_name(self.metric)}"
-        return f"{extra} bought {amount} ({self.left.algorithm} against {self.right.algorithm})."
+        amount = wording.margin(self.gap, self.metric, sign=True)
+        verb = "bought" if self.gap.clear or self.gap.seeds < 2 else "made no clear difference:"
+        return f"{extra} {verb} {amount}, {self.left.algorithm} against {self.right.algorithm}."
 
 
 class Duel(Contest):
@@ -134,7 +135,7 @@ class Duel(Contest):
     @property
     def sentence(self) -> str:
         ahead, behind = self.ahead.algorithm, self.behind.algorithm
-        by = f"{wording.margin(self.gap)} {wording.metric_name(self.metric)}"
+        by = wording.margin(self.gap, self.metric)
         if self.gap.clear:
             text = f"{ahead} beats {behind} by {by}"
         elif self.gap.seeds < 2:

@@ -56,14 +56,10 @@ def with_spread(estimate: Estimate, direction: int = 1) -> str:
     return f"{score(estimate.mean, direction)} {spread(estimate, direction)}".strip()
 
 
-def margin(gap: Estimate) -> str:
-    """The size of a difference, with its interval."""
-    return f"{number(abs(gap.mean))} {spread(gap)}".strip()
-
-
-def gain(gap: Estimate) -> str:
-    """A difference with its sign and its interval."""
-    return f"{signed(gap.mean)} {spread(gap)}".strip()
+def margin(gap: Estimate, metric: str, sign: bool = False) -> str:
+    """A difference with its interval: `0.120 ± 0.030 ARI`, or `0.120 ARI (det.)`."""
+    size, name = signed(gap.mean) if sign else number(abs(gap.mean)), metric_name(metric)
+    return " ".join(filter(None, [size, name, "(det.)"] if gap.deterministic else [size, spread(gap), name]))
 
 
 def recorded(value: float) -> str:
