@@ -1,0 +1,36 @@
+"""Fifty seeds of GG as one batch, beside PyTorch Geometric seed after seed on the same GPU."""
+
+import numpy as np
+import pytest
+import torch
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks import pyg_peers as pyg
+from graphduel.algorithms.classical.gee import cluster
+from graphduel.algorithms.networks.batch import Batch
+from graphduel.algorithms.networks.refinement import Refiner, refine_groups
+from graphduel.algorithms.neural.settings import Grouping
+from graphduel.algorithms.record import Record
+
+SEEDS = range(50)
+EPOCHS = 300
+DEVICE = "cuda"
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_many_seeds_of_gg(duel, mirror):
+    """Both sides get the same GEE starts, and both end by copying their groups to the host."""
+    dataset = pyg.load("cora")
+    graph, k = dataset.graph, dataset.n_classes
+    starts = np.stack([cluster(graph, k, seed)[1] for seed in SEEDS])
+    data, initial = pyg.as_data(graph, device=DEVICE), Refiner(graph, k, starts, 2, Batch(SEEDS, "cpu"))
+    modularity, settings = pyg.sparse_modularity(data), Grouping(epochs=EPOCHS, patience=EPOCHS)
+
+    def ours():
+        return refine_groups(graph, k, starts, None, SEEDS, DEVICE, Record(), settings)
+
+    def peer():
+        return [pyg.gg_groups(pyg.Gg(initial, seed), data, modularity, EPOCHS) for seed in SEEDS]
+
+    assert np.median(list(map(adjusted_rand_score, ours(), peer()))) > 0.9
+    duel(f"{len(SEEDS)} seeds of GG, {EPOCHS} epochs, GPU", "cora", ours, peer, "PyG", 100)

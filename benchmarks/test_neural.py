@@ -1,0 +1,117 @@
+"""The networks beside PyTorch Geometric, with equal sizes, epochs and threads. Answers are compared first.
+
+Our side's time includes building its matrices from the graph; the peer is handed ready tensors.
+"""
+
+import numpy as np
+import pytest
+import torch
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks import pyg_peers as pyg
+from graphduel.algorithms.networks.batch import Batch
+from graphduel.algorithms.networks.links import MAX_POSITIVES
+from graphduel.algorithms.networks.refinement import Refiner
+from graphduel.algorithms.neural import classifiers
+from graphduel.algorithms.neural.embeddings import dgi, gae
+from graphduel.algorithms.neural.gg import gnn_partition
+from graphduel.algorithms.neural.link_scorers import gcn_dot
+from graphduel.algorithms.record import Record
+from graphduel.core.arrays import unit_rows
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.metrics import auc
+from graphduel.tasks.pairs import sample_non_edges
+
+CLASSIFIER = {"hidden": 64, "lr": 0.02, "weight_decay": 1e-4, "dropout": 0.5}
+PLAIN_ENCODER = {"layers": 2, "dropout": 0.0, "hide": 0.0, "residual": False}
+
+
+@pytest.fixture
+def dataset(mirror, name):
+    return pyg.load(name)
+
+
+@pytest.fixture(autouse=True)
+def seeded_peer():
+    torch.manual_seed(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "modularity", "goal"), [("cora", "sparse", 2), ("pubmed", "sparse", 2), ("cora", "dense", 30)]
+)
+def test_gg_clustering_epochs(duel, name, dataset, modularity, goal):
+    """From the random start, so that GEE's time is on neither side."""
+    graph, k, epochs = dataset.graph, dataset.n_classes, 100
+    data, initial = pyg.as_data(graph), Refiner(graph, k, None, 2, Batch([0], "cpu"))
+    loss = getattr(pyg, f"{modularity}_modularity")(data)
+
+    def ours():
+        return gnn_partition(graph, k, [0], Record(), epochs=epochs)[0]
+
+    def peer():
+        return pyg.gg_groups(pyg.Gg(initial), data, loss, epochs)
+
+    assert adjusted_rand_score(ours(), peer()) > 0.9
+    duel(f"GG clustering, {epochs} epochs", name, ours, peer, f"PyG, {modularity} loss", goal)
+
+
+@pytest.mark.parametrize("convolution", ["gcn", "sage"])
+@pytest.mark.parametrize(("name", "epochs", "goal"), [("cora", 30, 10), ("pubmed", 15, 3)])
+def test_classification(duel, name, dataset, convolution, epochs, goal):
+    graph, k, split = dataset.graph, dataset.n_classes, dataset.public_split
+    labels = np.full(graph.n_nodes, -1)
+    labels[split.train] = dataset.labels[split.train]
+    data, network = pyg.as_data(graph, dataset.features), getattr(classifiers, convolution)
+
+    def ours():
+        return network(graph, labels[None], k, [0], Record(), dataset.features, epochs=epochs, **CLASSIFIER)[
+            0
+        ]
+
+    def peer():
+        return pyg.classify(convolution, data, labels, k, epochs=epochs, **CLASSIFIER)
+
+    our_classes, peer_classes = ours(), peer()
+    our_accuracy, peer_accuracy = (np.mean(found == dataset.labels) for found in (our_classes, peer_classes))
+    assert our_accuracy == pytest.approx(peer_accuracy, abs=0.03)
+    assert np.mean(our_classes == peer_classes) > 0.85
+    duel(f"{convolution} classification, {epochs} epochs", name, ours, peer, "PyG", goal)
+
+
+@pytest.mark.parametrize("method", ["gcn-dot", "gae", "dgi"])
+@pytest.mark.parametrize(("name", "epochs", "goal"), [("cora", 30, 5), ("twitch-de", 8, 2)])
+def test_link_gnn_gae_and_dgi(duel, name, dataset, method, epochs, goal):
+    """All three are judged by how well they score a tenth of the edges, held out."""
+    rng, features = np.random.default_rng(0), dataset.features
+    held_out, kept = np.split(rng.permutation(dataset.graph.edges()), [dataset.graph.n_edges // 10])
+    non_edges = sample_non_edges(dataset.graph, len(held_out), rng)
+    graph = Graph.from_edges(kept, dataset.graph.n_nodes)
+    data, edges = pyg.as_data(graph, features), torch.tensor(kept)
+    sizes = {"epochs": epochs} | (
+        {"hidden": 256, "lr": 0.001} if method == "dgi" else {"hidden": 64, "lr": 0.01}
+    )
+
+    def by_dot(z):
+        return lambda pairs: z[pairs].prod(axis=1).sum(axis=1)
+
+    def by_cosine(z):
+        return by_dot(unit_rows(z - z.mean(axis=0)))
+
+    ours, peer = {
+        "gcn-dot": (
+            lambda: gcn_dot(graph, 0, Record(), features, **PLAIN_ENCODER, **sizes),
+            lambda: by_dot(pyg.link_vectors(data, edges, MAX_POSITIVES, **sizes)),
+        ),
+        "gae": (
+            lambda: by_dot(gae(graph, 0, Record(), features, **PLAIN_ENCODER, **sizes)),
+            lambda: by_dot(pyg.gae_vectors(data, edges, MAX_POSITIVES, **sizes)),
+        ),
+        "dgi": (
+            lambda: by_cosine(dgi(graph, 0, Record(), features, **sizes)),
+            lambda: by_cosine(pyg.dgi_vectors(data, **sizes)),
+        ),
+    }[method]
+
+    our_auc, peer_auc = (auc(scorer(held_out), scorer(non_edges)) for scorer in (ours(), peer()))
+    assert our_auc == pytest.approx(peer_auc, abs=0.04)
+    duel(f"{method}, {epochs} epochs", name, ours, peer, "PyG", goal)
