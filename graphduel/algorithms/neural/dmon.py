@@ -12,7 +12,7 @@ SPACE = {"lr": (1e-3, 5e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128], "
 
 
 @partition(family="neural", weighted=True, source=sources.DMON, space=SPACE, max_edges=1_000_000)
-@with_settings(Encoding(epochs=500))
+@with_settings(Encoding(epochs=500, norm="batch"))  # unscaled, weak inputs never leave the starting saddle
 def dmon(
     graph: Graph,
     k: int,
