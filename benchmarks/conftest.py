@@ -7,10 +7,16 @@ from rich.console import Console
 from rich.table import Table
 
 from graphduel.algorithms.sharing import forget_shared
+from graphduel.datasets.catalogue import builtin_sources
 
 MAX_ROUNDS = 7
 SECONDS_FOR_PEER = 4
 ROWS = pytest.StashKey[list]()
+
+
+@pytest.fixture
+def dataset(mirror, name):
+    return next(source for source in builtin_sources() if source.name == name).make({}, 0)
 
 
 @pytest.fixture

@@ -10,14 +10,6 @@ from torch.nn import functional
 from torch_geometric.nn import GAE, DeepGraphInfomax, GCNConv, SAGEConv
 from torch_geometric.utils import negative_sampling
 
-from graphduel.core.settings import Spec
-from graphduel.datasets.catalogue import builtin_sources
-
-
-def load(name):
-    source = next(source for source in builtin_sources() if source.name == name)
-    return source.make(source.resolve(Spec(name)), 0)
-
 
 def as_data(graph, features=None, device="cpu"):
     """Dense features with rows of unit length, which is how our side scales them."""

@@ -13,18 +13,10 @@ from graphduel.algorithms.classical import gee
 from graphduel.algorithms.classical.communities import louvain
 from graphduel.algorithms.classical.graphlets import orbits
 from graphduel.algorithms.kernels.pairs import heuristics
-from graphduel.core.settings import Spec
-from graphduel.datasets.catalogue import builtin_sources
 from graphduel.tasks.metrics import modularity
 from graphduel.tasks.pairs import sample_non_edges
 
 PAIRS = 100_000
-
-
-@pytest.fixture
-def dataset(mirror, name):
-    source = next(source for source in builtin_sources() if source.name == name)
-    return source.make(source.resolve(Spec(name)), 0)
 
 
 @pytest.fixture

@@ -18,9 +18,9 @@ DEVICE = "cuda"
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-def test_many_seeds_of_gg(duel, mirror):
+@pytest.mark.parametrize("name", ["cora"])
+def test_many_seeds_of_gg(duel, name, dataset):
     """Both sides get the same GEE starts, and both end by copying their groups to the host."""
-    dataset = pyg.load("cora")
     graph, k = dataset.graph, dataset.n_classes
     starts = np.stack([cluster(graph, k, seed)[1] for seed in SEEDS])
     data, initial = pyg.as_data(graph, device=DEVICE), Refiner(graph, k, starts, 2, Batch(SEEDS, "cpu"))
@@ -33,4 +33,4 @@ def test_many_seeds_of_gg(duel, mirror):
         return [pyg.gg_groups(pyg.Gg(initial, seed), data, modularity, EPOCHS) for seed in SEEDS]
 
     assert np.median(list(map(adjusted_rand_score, ours(), peer()))) > 0.9
-    duel(f"{len(SEEDS)} seeds of GG, {EPOCHS} epochs, GPU", "cora", ours, peer, "PyG", 100)
+    duel(f"{len(SEEDS)} seeds of GG, {EPOCHS} epochs, GPU", name, ours, peer, "PyG", 100)

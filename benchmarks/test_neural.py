@@ -26,11 +26,6 @@ CLASSIFIER = {"hidden": 64, "lr": 0.02, "weight_decay": 1e-4, "dropout": 0.5}
 PLAIN_ENCODER = {"layers": 2, "dropout": 0.0, "hide": 0.0, "residual": False}
 
 
-@pytest.fixture
-def dataset(mirror, name):
-    return pyg.load(name)
-
-
 @pytest.fixture(autouse=True)
 def seeded_peer():
     torch.manual_seed(0)

@@ -4,15 +4,13 @@ from sklearn.metrics import silhouette_score
 
 from graphduel.algorithms.classical.graphlets import orbits
 from graphduel.core.arrays import standardise
-from graphduel.datasets.catalogue import builtin_sources
 from graphduel.tasks.heads import k_means
 from graphduel.tasks.silhouette import silhouettes
 
 
 @pytest.mark.parametrize("name", ["cora", "actor"])
-def test_silhouettes_for_five_ks(duel, mirror, name):
-    graph = next(source for source in builtin_sources() if source.name == name).make({}, 0).graph
-    points = standardise(np.log1p(orbits(graph)))
+def test_silhouettes_for_five_ks(duel, name, dataset):
+    points = standardise(np.log1p(orbits(dataset.graph)))
     partitions = [k_means(points, k, seed=0, starts=1) for k in range(3, 8)]
 
     def peer():

@@ -10,8 +10,8 @@ from graphduel.bench.workers.job import Finished, Job, Limits, Stopped
 from graphduel.bench.workers.process import WorkerProcess
 from graphduel.reports.results import Outcome, Status
 
-POLL_SECONDS = 0.02
-CENSUS_SECONDS, CENSUS_SHARE = 0.5, 0.05
+POLL_SECONDS = 0.05
+CENSUS_SECONDS, CENSUS_SHARE = 1.0, 0.02
 """How often to look for a worker's children, and the most of a core that all sandboxes spend on it."""
 SETUP_SECONDS = 120
 """What imports, compilation, the split and scoring may take beyond the time limit."""
