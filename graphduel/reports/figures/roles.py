@@ -28,6 +28,8 @@ def role_map(studio: Studio, answer: Answer) -> Figure | None:
         f"A t-SNE of {len(points)} nodes, with each role's size in the whole graph."
         f" The largest of the {len(sizes)} roles holds {wording.percent(sizes.max() / sizes.sum())} of the nodes."
     )
+    if unseen := [f"role {role}" for role in range(len(sizes)) if role not in roles]:
+        caption += f" The sample holds no node of {wording.listing(unseen)}."
     return Figure("roles", f"Roles by {answer}", caption, [panel])
 
 
