@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import networkx as nx
 import numpy as np
@@ -256,3 +257,19 @@ def test_help_lists_and_classical_runs_never_import_pytorch(cli, write, tmp_path
         check=True,
     )
     assert "numpy" not in helped.stderr
+
+
+def test_peak_memory_is_each_runs_own(tmp_path):
+    @graphduel.partition
+    def holding(graph, *, megabytes: int = 0):
+        # Small blocks, which the allocator keeps for the next run, held for several polls.
+        blocks = [np.ones(2**13) for _ in range(16 * megabytes)]
+        time.sleep(0.3)
+        del blocks
+        return graph.degrees
+
+    plan = {"tasks": "community", "datasets": "karate", "seeds": 1, "jobs": 1, "out": tmp_path}
+    results = graphduel.run(**plan, plugins=holding, algorithms="holding:megabytes=[200,100,0]").results
+    assert list(results.drop_duplicates("algorithm").memory_bytes / 2**20) == pytest.approx(
+        [200, 100, 0], abs=15
+    )

@@ -14,6 +14,7 @@ from typing import Any
 import psutil
 
 from graphduel.bench.workers import guard
+from graphduel.bench.workers.memory import Memory, memory_of
 
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 KEPT_OUTPUT = 4000
@@ -71,12 +72,12 @@ class WorkerProcess:
         except queue.Empty:
             return "", None
 
-    def resident_bytes(self) -> int:
-        return _resident_bytes(self._process)
+    def memory(self) -> Memory:
+        return memory_of(self._process)
 
     def descendants_bytes(self) -> int:
         """Zero if it has none. This reads the whole process table."""
-        return sum(map(_resident_bytes, guard.family(self._mark) - {self._process}))
+        return sum(memory_of(child).resident for child in guard.family(self._mark) - {self._process})
 
     def cause_of_death(self) -> str:
         """Empty while it lives."""
@@ -115,10 +116,3 @@ class WorkerProcess:
         with self._worker.stderr as output:
             while chunk := output.read1(2**16):
                 self._output = (self._output + chunk)[-KEPT_OUTPUT:]
-
-
-def _resident_bytes(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_info().rss)
-    except psutil.Error:
-        return 0

@@ -7,6 +7,7 @@ from dataclasses import replace
 import psutil
 
 from graphduel.bench.workers.job import Finished, Job, Limits, Stopped
+from graphduel.bench.workers.memory import Memory
 from graphduel.bench.workers.process import WorkerProcess
 from graphduel.reports.results import Outcome, Status
 
@@ -23,23 +24,23 @@ class _Meter:
 
     def __init__(self) -> None:
         self.seconds = {True: 0.0, False: 0.0}
-        self.peak = 0
+        self.peak = self.resident = 0
         self._is_timing = False
         self._since = time.monotonic()
         self._floor = 0
 
-    def switch(self, is_timing: bool, resident: int) -> None:
-        self.observe(resident)
-        # While off, the floor is held relative to resident memory, so that it rises with what imports add.
-        self._floor += resident if is_timing else -resident
+    def switch(self, is_timing: bool, memory: Memory) -> None:
+        self.observe(memory)
+        # While off, the floor is held relative to the memory in use, so that it rises with what imports add.
+        self._floor += memory.private if is_timing else -memory.private
         self._is_timing = is_timing
 
-    def observe(self, resident: int) -> None:
+    def observe(self, memory: Memory, of_children: int = 0) -> None:
         now = time.monotonic()
         self.seconds[self._is_timing] += now - self._since
-        self._since = now
+        self._since, self.resident = now, memory.resident + of_children
         if self._is_timing:
-            self.peak = max(self.peak, resident - self._floor)
+            self.peak = max(self.peak, memory.private + of_children - self._floor)
 
 
 class Sandbox:
@@ -79,7 +80,7 @@ class Sandbox:
         """What earlier runs left in a worker, or started from it, must not count against the next."""
         worker = self._worker
         if worker and (
-            worker.cause_of_death() or self._census(worker) or worker.resident_bytes() > self._max_bytes / 2
+            worker.cause_of_death() or self._census(worker) or worker.memory().resident > self._max_bytes / 2
         ):
             self.close()
         if self._worker is None:
@@ -98,10 +99,10 @@ class Sandbox:
         self, worker: WorkerProcess, meter: _Meter, runs: int, is_quiet: bool
     ) -> tuple[Status, str] | None:
         # While messages come, the worker lives, and its own readings are the ones in step with them.
-        resident = worker.resident_bytes() + self._census(worker) if is_quiet else 0
-        meter.observe(resident)
+        if is_quiet:
+            meter.observe(worker.memory(), self._census(worker))
         allowed = self._limits.seconds * runs
-        if resident > self._max_bytes:
+        if meter.resident > self._max_bytes:
             return "memory", f"It used more than {self._max_bytes / 2**30:.3g} GB. --memory sets the limit."
         if meter.seconds[True] > allowed or meter.seconds[False] > allowed + SETUP_SECONDS:
             return "timeout", f"It took more than {self._limits.seconds:g} s. --timeout sets the limit."

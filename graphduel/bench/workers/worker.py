@@ -16,6 +16,7 @@ import psutil
 from graphduel.bench.plugins.parcel import Unpacker
 from graphduel.bench.workers.execute import execute
 from graphduel.bench.workers.job import Finished, Job
+from graphduel.bench.workers.memory import memory_of, return_freed_memory
 from graphduel.core.errors import Skip, UsageError
 from graphduel.reports.results import Outcome
 from graphduel.tasks.answers import BadAnswer
@@ -33,6 +34,7 @@ class Worker:
         self._unpacker = Unpacker(scratch)
         self._cargo: dict[str, tuple[Any, int]] = {}
         self._process = psutil.Process()
+        self._has_started = False
 
     def serve(self) -> None:
         while self._requests.peek(1):
@@ -50,13 +52,14 @@ class Worker:
             self._unpacker.open(task_parcel) as task,
             self._unpacker.open(algorithm_parcel) as algorithm,
         ):
-            return execute(
-                job,
-                dataset,
-                task,
-                algorithm,
-                lambda on: self._say("timing", (on, self._process.memory_info().rss)),
-            )
+            self._has_started = False
+            return execute(job, dataset, task, algorithm, self._announce)
+
+    def _announce(self, is_timing: bool) -> None:
+        if not self._has_started:
+            self._has_started = True
+            return_freed_memory()
+        self._say("timing", (is_timing, memory_of(self._process)))
 
     def _fetch(self, key: str) -> Any:
         if key not in self._cargo:
