@@ -86,7 +86,7 @@ def rounded(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}" if 0.99 < share < 0.9995 else f"{share:.0%}"
+    return f"{share:.1%}" if 0.99 < share < 0.9995 or 0.0005 < share < 0.01 else f"{share:.0%}"
 
 
 def percent_range(shares: Collection[float]) -> str:

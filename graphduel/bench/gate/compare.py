@@ -14,6 +14,8 @@ from graphduel.reports.results import Results, Run
 Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "held"]
 FAILING = ("broken", "missing", "dropped", "slower", "changed")
 ORDER = (*FAILING, "gained", "new", "held")
+SPREAD_ALLOWED = 5
+"""In tolerances. Pairing cancels the spread over seeds, until a change redraws a method's own randomness."""
 MIN_SLOWDOWN_SECONDS = 0.05
 """Less than this is the machine's noise, whatever the ratio."""
 
@@ -117,8 +119,8 @@ def _judge_metric(
     verdict: Verdict = (
         "dropped" if is_real(drops, tolerance) else "gained" if is_real(gains, tolerance) else "held"
     )
-    # A change that redraws a method's randomness would make its differences about as spread as its seeds are.
-    noise = max(_two_errors(drops), _two_errors(before))
+    moved, spread = _two_errors(drops), _two_errors(before)
+    is_noisy = moved > tolerance or spread > SPREAD_ALLOWED * tolerance
     return Finding(
         names,
         verdict,
@@ -127,7 +129,7 @@ def _judge_metric(
         statistics.fmean(after),
         f"{sum(drop > 0 for drop in drops)} of {len(drops)} seeds dropped" if verdict == "dropped" else "",
         statistics.fmean(drops),
-        noise if verdict == "held" and noise > tolerance else 0.0,
+        max(moved, spread) if verdict == "held" and is_noisy else 0.0,
     )
 
 
