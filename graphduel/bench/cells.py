@@ -30,6 +30,8 @@ class Cell:
     task: Choice
     dataset: DatasetChoice
     algorithm: Choice
+    max_edges: int | None
+    """The board's limit, beside the algorithm's own."""
 
     @property
     def labels(self) -> tuple[str, str, str]:
@@ -49,7 +51,7 @@ def list_cells(
             fitting = [_fitting(forms(spec), task) for spec in _specs(board, "algorithms")]
             check_size(len(cells) + len(graphs) * len(fitting))
             for dataset, algorithm in product(graphs, filter(None, fitting)):
-                cell = Cell(task, dataset, algorithm)
+                cell = Cell(task, dataset, algorithm, board.max_edges.get(algorithm.entry.component.name))
                 cells.setdefault(cell.labels, cell)
     if not cells:
         kinds = {str(spec): forms(spec) for board in suite.boards for spec in _specs(board, "algorithms")}

@@ -46,45 +46,35 @@ def make_plan(cells: list[Cell], seeds: int, device: str, threads: int, trials: 
     harness = digest(versions(), threads, collect(["graphduel.bench.workers.execute"]))
     search = digest(trials, Path(__file__).with_name("tuning.py").read_bytes())
     for cell in cells:
-        task, algorithm = cell.task.entry.component, cell.algorithm.entry.component
         if cell.dataset.label not in graphs:
             graphs[cell.dataset.label] = _load(cell.dataset, seeds, plan, cargo)
-        protocol = digest(task.name, cell.task.settings)
-        plan.tasks[cell.task.label] = TaskInfo(
-            task.name, task.summary, cell.task.settings, task.metrics, protocol
-        )
-        about = (
-            algorithm.name,
-            algorithm.summary,
-            algorithm.source,
-            cell.algorithm.entry.is_plugin,
-            bool(algorithm.space),
-        )
-        plan.algorithms.setdefault(cell.algorithm.label, AlgorithmInfo(*about))
-        task_key, algorithm_key = (
-            cargo.add(side.entry.parcel.fingerprint, side.entry.parcel)
-            for side in (cell.task, cell.algorithm)
-        )
-        own_device = device if "device" in algorithm.inputs else "cpu"
-        cell_key = digest(harness, task_key, protocol, algorithm_key, cell.algorithm.settings, own_device)
-        info = plan.datasets[cell.dataset.label]
-        is_tuned = bool(trials and algorithm.space)
+        _describe_sides(cell, plan)
+        algorithm, info = cell.algorithm.entry.component, plan.datasets[cell.dataset.label]
+        common: dict[str, Any] = {
+            "task": cargo.add(cell.task.entry.parcel.fingerprint, cell.task.entry.parcel),
+            "task_settings": cell.task.settings,
+            "algorithm": cargo.add(cell.algorithm.entry.parcel.fingerprint, cell.algorithm.entry.parcel),
+            "settings": cell.algorithm.settings,
+            "device": device if "device" in algorithm.inputs else "cpu",
+        }
+        cell_key, is_tuned = digest(harness, common), bool(trials and algorithm.space)
         cost = _guess_seconds(algorithm.family, info) * (1 + trials * is_tuned)
         for seed, (graph_key, edges) in enumerate(graphs[cell.dataset.label]):
-            job = Job(
-                graph_key,
-                task_key,
-                cell.task.settings,
-                algorithm_key,
-                cell.algorithm.settings,
-                (seed,),
-                own_device,
-            )
-            untuned_key = digest(cell_key, graph_key, seed)
+            objection = _objection(cell, info, edges)
+            untuned_key = digest(cell_key, graph_key, seed, objection)
             # A setting that was typed is not searched, so the label tells tuned runs apart.
             key = digest(untuned_key, search, cell.algorithm.label) if is_tuned else untuned_key
-            plan.runs.append(Planned(cell, job, key, untuned_key, cost, _objection(algorithm, info, edges)))
+            job = Job(dataset=graph_key, seeds=(seed,), **common)
+            plan.runs.append(Planned(cell, job, key, untuned_key, cost, objection))
     return plan
+
+
+def _describe_sides(cell: Cell, plan: Plan) -> None:
+    task, algorithm = cell.task.entry.component, cell.algorithm.entry.component
+    plan.tasks[cell.task.label] = TaskInfo(task.name, task.summary, cell.task.settings, task.metrics)
+    is_plugin, is_tunable = cell.algorithm.entry.is_plugin, bool(algorithm.space)
+    about = AlgorithmInfo(algorithm.name, algorithm.summary, algorithm.source, is_plugin, is_tunable)
+    plan.algorithms.setdefault(cell.algorithm.label, about)
 
 
 def _load(choice: DatasetChoice, seeds: int, plan: Plan, cargo: Cargo) -> list[tuple[str, int]]:
@@ -102,14 +92,15 @@ def _load(choice: DatasetChoice, seeds: int, plan: Plan, cargo: Cargo) -> list[t
     return graphs if choice.varies else graphs * seeds
 
 
-def _objection(algorithm: Any, info: DatasetInfo, edges: int) -> str:
+def _objection(cell: Cell, info: DatasetInfo, edges: int) -> str:
+    algorithm = cell.algorithm.entry.component
+    if algorithm.inputs.get("features") and not info.features:
+        return "needs features, and the graph has none"
     if algorithm.max_edges is not None and edges > algorithm.max_edges:
         return f"the graph has {edges:,} edges, above this method's limit of {algorithm.max_edges:,}"
-    return (
-        "needs features, and the graph has none"
-        if algorithm.inputs.get("features") and not info.features
-        else ""
-    )
+    if cell.max_edges is not None and edges > cell.max_edges:
+        return f"it is slow above {cell.max_edges:,} edges; name it with --algorithm to run it anyway"
+    return ""
 
 
 def _guess_seconds(family: str, info: DatasetInfo) -> float:

@@ -94,7 +94,11 @@ def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> 
     if request.datasets:
         suite = suite.with_each_board(datasets=tuple(_named_datasets(request.datasets, registry)))
     brought = [entry.component.name for entry in registry.brought if entry.component.axis == "algorithm"]
-    suite = suite.with_each_board(algorithms=tuple(algorithms)) if algorithms else suite.joined_by(brought)
+    suite = (
+        suite.with_each_board(algorithms=tuple(algorithms), max_edges={})
+        if algorithms
+        else suite.joined_by(brought)
+    )
     folder = None if request.datasets else suite.folder
     cells = list_cells(suite, registry, lambda item: choose_datasets(item, registry, request.reading, folder))
     request.reading.require_use(cell.dataset for cell in cells)

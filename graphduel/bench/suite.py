@@ -19,6 +19,8 @@ class Board:
     tasks: tuple[str, ...]
     datasets: tuple[Any, ...]
     algorithms: tuple[str, ...]
+    max_edges: dict[str, int]
+    """By algorithm: the largest graph that this board finds it worth running on."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,17 @@ def _suite(path: Path, table: dict[str, Any]) -> Suite:
 
 
 def _board(table: dict[str, Any]) -> Board:
-    _check_keys(table, AXES)
+    _check_keys(table, (*AXES, "max_edges"))
     lists = [[table[axis]] if isinstance(table.get(axis), str) else table.get(axis) for axis in AXES]
     for axis, names in zip(AXES, lists, strict=True):
         if not names or not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise UsageError(f"every [[board]] needs {axis}, as a list of names in quotes.")
-    return Board(*(tuple(names or ()) for names in lists))
+    tasks, datasets, algorithms = (tuple(names or ()) for names in lists)
+    limits = table.get("max_edges", {})
+    if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
+        raise UsageError("max_edges gives algorithms a whole number each, as in { gnn = 100000 }.")
+    _check_keys(limits, tuple(map(_name, algorithms)))
+    return Board(tasks, datasets, algorithms, limits)
 
 
 def _check_keys(table: dict[str, Any], valid: tuple[str, ...]) -> None:

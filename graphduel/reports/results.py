@@ -93,8 +93,6 @@ class TaskInfo:
     """Every setting, defaults included."""
     metrics: dict[str, int]
     """In order, each with its direction: 1 if higher is better, -1 if lower is, 0 if neither."""
-    protocol: str
-    """A hash of its name and settings."""
 
 
 @dataclass(frozen=True)

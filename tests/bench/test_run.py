@@ -107,6 +107,14 @@ def test_a_wrong_suite_is_explained(call, write, text, message):
     assert message in call("run", write("mine.toml", text), status=2)
 
 
+def test_a_suites_size_limit_yields_to_naming_the_method(call, write):
+    board = '[[board]]\ntasks = "community"\ndatasets = "karate"\nalgorithms = "louvain"\n'
+    words = ["run", write("mine.toml", board + "max_edges = { louvain = 77 }"), "--seeds", "1"]
+    assert "slow above 77 edges" in call(*words)
+    assert "0 reused" in call(*words, "--algorithm", "louvain")
+    assert value("modularity") > 0.3
+
+
 def test_data_show_and_list(call, write):
     facts = json.loads(call("data", "show", write("e.csv", TRIANGLES + "n0,n0\n"), "--json"))
     assert [facts[key] for key in ("nodes", "edges", "classes", "labelled", "features")] == [6, 7, 0, 0, 0]

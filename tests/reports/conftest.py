@@ -102,7 +102,6 @@ class Sheet:
                 **name_and_settings(task),
                 summary="A task.",
                 metrics=self.metrics[task.partition(":")[0]],
-                protocol="p",
             )
             for task in dict.fromkeys(run.task for run in self.runs)
         }
