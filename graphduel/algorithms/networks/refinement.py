@@ -93,7 +93,8 @@ def refine_groups(
             record.embedding(z[0].T, epoch)
 
     if truth is None:
-        stopping = Stopping(every=10, tolerance=1e-4)
+        # A softmax of unit vectors is flatter the more groups there are, and the loss shrinks as 1 / k².
+        stopping = Stopping(every=10, tolerance=1e-4 * min(1, (10 / k) ** 2))
     else:
         stopping = Stopping(score=_by_truth(truth), every=20, start=980, ceiling=1)
     train(network, objective, batch, settings, stopping, record, replay=True, watch=snapshot)

@@ -8,6 +8,7 @@ from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gn
 from graphduel.algorithms.neural.settings import Classifying
 from graphduel.algorithms.record import Record
 from graphduel.algorithms.sharing import forget_shared
+from graphduel.datasets.catalogue import builtin_sources
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,12 @@ def test_blocks_are_found_and_training_stops_without_labels(algorithm, settings,
     assert adjusted_rand_score(blocks.truth, groups) > 0.9
     assert 200 <= record.values["epochs"] < 5000
     assert {"embedding", "embedding@0", "embedding@200"} <= record.arrays.keys()
+
+
+def test_a_slow_start_with_many_groups_is_not_taken_for_the_end(mirror):
+    email, record = next(each for each in builtin_sources() if each.name == "email").make({}, 0), Record()
+    gnn_partition(email.graph, email.n_classes, [0], record, epochs=500)
+    assert record.values["epochs"] == 500
 
 
 def test_gg_starts_nearer_the_truth_than_gnn(call, blocks):
