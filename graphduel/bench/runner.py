@@ -55,6 +55,7 @@ def running(
                         schedule = Scheduler(pending, cargo, folder.store, request.tune, on_finish)
                         # Imported now, so that an interrupt need not wait for it.
                         schedule.run(pool, meanwhile=lambda: import_module("graphduel.reports.files"))
+                console.print("Writing the report.")
                 results = folder.write_report()
             except KeyboardInterrupt:
                 unfinished = folder.write_report(figures=False).unfinished

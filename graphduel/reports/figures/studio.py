@@ -101,15 +101,17 @@ class Studio:
 
 def _project(vectors: Array) -> Array:
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     points = np.nan_to_num(vectors.astype(np.float64), posinf=0, neginf=0)
     points /= np.abs(points).max() or 1
     # A little noise parts equal rows, on which t-SNE divides by zero.
     points = np.pad(points, [(0, 0), (0, 1)])
     points += np.random.default_rng(0).normal(0, 1e-4, points.shape)
-    return TSNE(
-        perplexity=min(30, (len(points) - 1) / 3), max_iter=400, angle=0.8, random_state=0
-    ).fit_transform(points)
+    embed = TSNE(perplexity=min(30, (len(points) - 1) / 3), max_iter=400, angle=0.8, random_state=0)
+    # On so few points threads gain little, and on a busy machine they wait for one another ten times as long.
+    with threadpool_limits(1):
+        return embed.fit_transform(points)
 
 
 def _lay_out(n_nodes: int, edges: Array) -> Array:
