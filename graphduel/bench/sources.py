@@ -78,7 +78,7 @@ def _root(top: str, beside: Sequence[Path]) -> Path | None:
         return None
     # A plain folder counts as a package only where no real one has its name.
     spec = near if near and (near.origin or not usual) else usual
-    place = next(iter(spec.submodule_search_locations or [spec.origin])) if spec else None
+    place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
     return Path(place).parent if place else None
 
 

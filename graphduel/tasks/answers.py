@@ -1,6 +1,6 @@
 """What algorithms return, checked and brought into one form for each kind."""
 
-from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ class BadAnswer(Exception):
 def as_groups(answer: Any, n_nodes: int) -> Array:
     """Groups `0..g-1`, from a group for each node, a dict of those, or a list of node sets."""
     answer = getattr(answer, "membership", answer)
-    if isinstance(answer, Iterator | Set | MappingView):
+    if isinstance(answer, Iterator | Set | ValuesView):
         answer = list(answer)
     if isinstance(answer, list | tuple) and answer and _is_node_set(answer[0]):
         answer = _group_of_each(answer)

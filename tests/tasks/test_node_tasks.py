@@ -111,6 +111,7 @@ def test_roles_prefer_a_partition_that_is_not_one_blob(pose, blocks):
     assert not fair.facts["degenerate"]
 
 
+@pytest.mark.filterwarnings("ignore:Number of distinct clusters")
 def test_one_role_has_no_silhouette_and_the_other_metrics_stand(pose, blocks):
     scores = solve(pose(roles, blocks), "embedding", np.ones((120, 2)))
     assert np.isnan(scores.metrics["silhouette"])

@@ -36,6 +36,7 @@ class Cluster:
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+        self._installation = _installation()
         self._visit = uuid.uuid4().hex
         self._limits = limits
         self._deliveries: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -59,7 +60,7 @@ class Cluster:
                 # Asked anew for each job, since workers come and go.
                 places = self.places(stopping)
                 address = places[slot % len(places)]
-                arguments = self._visit, _installation(), self._limits, slot, job
+                arguments = self._visit, self._installation, self._limits, slot, job
                 if finished := self._call(address, stopping, _run_there, *arguments):
                     return finished
                 with self._deliveries[address]:
@@ -161,7 +162,9 @@ def _deliver(name: str, key: str, content: bytes) -> list[None]:
 def _run_there(name: str, installation: str, limits: Limits, slot: int, job: Job) -> list[Finished]:
     """Empty if this worker lacks some of the job's cargo."""
     worker = distributed.get_worker()
-    if installation != _installation():
+    with _visits_lock:  # it parses source, which Python 3.11 cannot do in two threads at once
+        is_same = installation == _installation()
+    if not is_same:
         raise UsageError(
             f"The Dask worker {worker.address} has another graphduel or other libraries: {versions()}"
         )
