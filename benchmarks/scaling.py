@@ -1,4 +1,4 @@
-"""Time and peak memory of whole commands as graphs grow: python benchmarks/scaling.py [NODES]..."""
+"""Time and peak memory of whole commands as graphs grow: python benchmarks/scaling.py [even] [hubs]"""
 
 import subprocess
 import sys
@@ -15,9 +15,9 @@ WORK = {
     "Leiden": ("community", ["leiden"]),
     "Label propagation": ("community", ["label-propagation"]),
     "Five link heuristics": ("link", HEURISTICS),
-    "GEE clustering": ("clustering", ["gee"]),
     "GEE and gee-hops classification": ("classification", ["gee", "gee-hops"]),
     "GG classification": ("classification", ["gg"]),
+    "GEE clustering, and 50 epochs of GG": ("clustering", ["gee", "gg:epochs=50"]),
 }
 SHAPES = {"even": "", "hubs": ",exponent=2.2"}
 
@@ -41,8 +41,9 @@ def measure(task, algorithms, dataset):
 
 if __name__ == "__main__":
     print("| Work | Degrees | Nodes | Command (s) | Methods (s) | Peak (GB) |\n|---|---|---|---|---|---|")
-    for nodes in map(int, sys.argv[1:] or ["10000", "100000", "1000000"]):
+    for nodes in (10**4, 10**5, 10**6):
         for work, (task, algorithms) in WORK.items():
-            for shape, setting in SHAPES.items():
+            for shape in sys.argv[1:] or SHAPES:
+                setting = SHAPES[shape]
                 whole, own, peak = measure(task, algorithms, f"dcsbm:n={nodes},degree=20,r=0.04{setting}")
                 print(f"| {work} | {shape} | {nodes:,} | {whole:.1f} | {own:.2f} | {peak:.2f} |", flush=True)
