@@ -11,7 +11,7 @@ from graphduel.bench.registry import Entry, Registry, blaming_plugin
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.seeds import sample_nodes
-from graphduel.core.settings import Spec, parse
+from graphduel.core.settings import Spec, name_of, parse
 from graphduel.datasets.convert import as_dataset
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.files import ReadOptions
@@ -80,7 +80,7 @@ def choose_datasets(
         return [DatasetChoice(item.name, load, item.name, is_users=True)]
     text = str(item)
     path = (folder or Path()) / Path(text).expanduser()
-    if isinstance(item, str) and registry.has("dataset", text.partition(":")[0].strip()):
+    if isinstance(item, str) and registry.has("dataset", name_of(text)):
         if folder is None and ":" not in text and any(path.glob("edges.*")):
             raise UsageError(
                 f"'{text}' is both a dataset and a folder here. Write ./{text} or, for the dataset, {text}:"
@@ -89,7 +89,7 @@ def choose_datasets(
     if not path.exists():
         if ":" not in text and (path.suffix or len(Path(text).parts) > 1):
             raise UsageError(f"The file or folder {path} does not exist.")
-        raise unknown("dataset", text.partition(":")[0], registry.names("dataset"))
+        raise unknown("dataset", name_of(text), registry.names("dataset"))
     name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
     argument = shlex.join(
         ["--dataset", str(path) if len(path.parts) > 1 else f"./{path}", *reading.arguments()]

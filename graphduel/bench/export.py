@@ -18,7 +18,7 @@ from graphduel.bench.workers.job import Cargo, Limits
 from graphduel.bench.workers.sandbox import Sandbox
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError, unknown
-from graphduel.core.settings import require
+from graphduel.core.settings import name_of, require
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.files import ReadOptions
 from graphduel.reports.results import Results
@@ -101,7 +101,7 @@ def _choose(axis: str, wanted: str | None, labels: list[str]) -> str:
     """By its label, or by its name if that is enough."""
     if wanted in labels:
         return str(wanted)
-    matches = [label for label in labels if wanted in (None, label.partition(":")[0])]
+    matches = [label for label in labels if wanted in (None, name_of(label))]
     if not matches:
         raise unknown(f"{axis} in this run,", wanted, labels)
     require(len(matches) == 1, f"Say which {axis} with --{axis}: {', '.join(matches)}.")

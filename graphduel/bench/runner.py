@@ -21,6 +21,7 @@ from graphduel.bench.workers.job import Cargo, Executor, Limits
 from graphduel.bench.workers.sandbox import Sandbox
 from graphduel.core.errors import UsageError
 from graphduel.core.settings import require
+from graphduel.reports.grouping import grouped
 from graphduel.reports.results import Results
 
 LISTED_DATASETS = 12
@@ -80,8 +81,7 @@ def preview(request: Request, out: Path, console: Console) -> None:
     _introduce(prepared, console)
     table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
     to_compute = Counter(run.cell.task.label for run in pending)
-    for task in plan.tasks:
-        labels = [run.cell.labels for run in plan.runs if run.cell.task.label == task]
+    for task, labels in grouped((run.cell.labels for run in plan.runs), lambda names: names[0]).items():
         _, datasets, algorithms = (dict.fromkeys(axis) for axis in zip(*labels, strict=True))
         table.add_row(
             task, _listed(datasets), ", ".join(algorithms), f"{len(labels):,}", f"{to_compute[task]:,}"

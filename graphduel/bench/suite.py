@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from graphduel.core.errors import UsageError, unknown
+from graphduel.core.settings import name_of
 from graphduel.reports.results import Published
 
 BUILTIN_SUITES = Path(__file__).with_name("suites")
@@ -37,7 +38,7 @@ class Suite:
         """Keep the boards of these tasks, under these settings. A task that has none takes all the suite's."""
         boards = []
         for task in tasks:
-            own = [board for board in self.boards if _name(task) in map(_name, board.tasks)]
+            own = [board for board in self.boards if name_of(task) in map(name_of, board.tasks)]
             boards += [replace(board, tasks=(task,)) for board in own or self.boards]
         return replace(self, boards=tuple(boards))
 
@@ -94,7 +95,7 @@ def _board(table: dict[str, Any]) -> Board:
     limits = table.get("max_edges", {})
     if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
         raise UsageError("max_edges gives algorithms a whole number each, as in { gnn = 100000 }.")
-    _check_keys(limits, tuple(map(_name, algorithms)))
+    _check_keys(limits, tuple(map(name_of, algorithms)))
     return Board(tasks, datasets, algorithms, limits)
 
 
@@ -122,7 +123,3 @@ def _published(path: Path) -> tuple[Published, ...]:
         )
         for row in rows
     )
-
-
-def _name(spec: str) -> str:
-    return spec.partition(":")[0].strip()

@@ -48,6 +48,11 @@ def parse(text: str) -> list[Spec]:
     return [Spec(name, tuple(zip(sweeps, row, strict=True))) for row in itertools.product(*sweeps.values())]
 
 
+def name_of(text: str) -> str:
+    """The name in a spec, without its settings."""
+    return text.partition(":")[0].strip()
+
+
 def spell(value: Any) -> str:
     """A value as it is typed in a spec."""
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -12,7 +12,7 @@ from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_cell,
 from graphduel.bench.gate.compare import compare
 from graphduel.bench.store import Store
 from graphduel.core.errors import UsageError, unknown
-from graphduel.core.settings import require
+from graphduel.core.settings import name_of, require
 from graphduel.reports.results import Results
 
 
@@ -98,7 +98,7 @@ def _check_options(
         metric for task in run.tasks.values() for metric, direction in task.metrics.items() if direction
     }
     labels = {*run.algorithms, *(names[2] for names in baseline.rows)}
-    algorithms = labels | {label.partition(":")[0] for label in labels}
+    algorithms = labels | set(map(name_of, labels))
     targets = {
         *directed,
         *algorithms,

@@ -8,7 +8,7 @@ from typing import Literal
 
 from graphduel.bench import defaults
 from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, Names, Row, runs_by_cell
-from graphduel.core.settings import spell
+from graphduel.core.settings import name_of, spell
 from graphduel.reports.results import Results, Run
 
 Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "held"]
@@ -56,7 +56,7 @@ def compare(results: Results, baseline: Baseline, metrics: Sequence[str]) -> lis
 
 def tolerance_for(tolerances: dict[str, float], algorithm: str, metric: str) -> float:
     """The most specific that is set. An algorithm's name covers it under any settings."""
-    name = algorithm.partition(":")[0]
+    name = name_of(algorithm)
     keys = (f"{algorithm}/{metric}", f"{name}/{metric}", algorithm, name, metric, "")
     return next((tolerances[key] for key in keys if key in tolerances), defaults.TOLERANCE)
 
