@@ -6,7 +6,7 @@ import pytest
 from rich.console import Console
 from rich.table import Table
 
-from graphduel.algorithms.sharing import forget_shared
+from graphduel.core.sharing import forget_shared
 from graphduel.datasets.catalogue import builtin_sources
 
 MAX_ROUNDS = 7

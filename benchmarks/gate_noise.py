@@ -35,13 +35,14 @@ PROCESSORS = {
 
 
 def largest_move(out):
-    """Of any ranking metric's mean over the seeds."""
+    """Of any ranking metric on any seed."""
     with Store.open(Path(out)) as store:
         now = summarise(store.results(), {}, None)
     return max(
-        (abs(sum(row.scores[metric]) - sum(now.rows[names].scores[metric])) / now.seeds, names[2])
+        (abs(before - after), names[2])
         for names, row in read_baseline(BASELINE).rows.items()
         for metric in row.ranked_by
+        for before, after in zip(row.scores[metric], now.rows[names].scores[metric], strict=True)
     )
 
 

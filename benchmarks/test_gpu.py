@@ -10,7 +10,7 @@ from graphduel.algorithms.classical.gee import cluster
 from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.networks.refinement import Refiner, refine_groups
 from graphduel.algorithms.neural.settings import Grouping
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 
 SEEDS = range(50)
 EPOCHS = 300

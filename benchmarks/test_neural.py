@@ -16,8 +16,8 @@ from graphduel.algorithms.neural import classifiers
 from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gnn_partition
 from graphduel.algorithms.neural.link_scorers import gcn_dot
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import unit_rows
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import sample_non_edges

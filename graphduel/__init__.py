@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
-    from graphduel.algorithms.record import Record
-    from graphduel.algorithms.sharing import shared
     from graphduel.bench.api import Leaderboard, run
     from graphduel.bench.gate.check import check
     from graphduel.core.errors import Skip, UsageError
+    from graphduel.core.record import Record
+    from graphduel.core.sharing import shared
     from graphduel.datasets.dataset import Dataset
     from graphduel.datasets.declare import dataset
     from graphduel.datasets.graph import Graph
@@ -21,7 +21,7 @@ _HOMES = {
     "Graph": "datasets.graph",
     "Leaderboard": "bench.api",
     "Problem": "tasks.declare",
-    "Record": "algorithms.record",
+    "Record": "core.record",
     "Skip": "core.errors",
     "UsageError": "core.errors",
     "check": "bench.gate.check",
@@ -31,7 +31,7 @@ _HOMES = {
     "link_scorer": "algorithms.declare",
     "partition": "algorithms.declare",
     "run": "bench.api",
-    "shared": "algorithms.sharing",
+    "shared": "core.sharing",
     "task": "tasks.declare",
 }
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from graphduel.algorithms.classical.hiding import hidden_folds
 from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
 from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
 
 GROUPS = 4
 """How many groups a baseline makes where `k` is not known."""
+MAX_POSITIVES = 10_000
 
 
 @embedding(name="random", family="baseline")
@@ -36,6 +38,24 @@ def random_scores(graph: Graph, seed: int) -> Callable[[Array], Array]:
     draws = np.random.default_rng(seed).random(graph.n_nodes)
     # The fractional part is uniform whatever either end drew, and the same in both orientations.
     return lambda pairs: draws[pairs].sum(axis=1) % 1
+
+
+@link_scorer(family="baseline")
+def degrees_only(graph: Graph, seed: int, scores_unseen: bool = False) -> Callable[[Array], Array]:
+    """Boosted trees that see the degrees of a pair's two ends, and nothing else."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    def describe(known: Graph, pairs: Array) -> Array:
+        degrees = np.sort(known.degrees[pairs], axis=1)
+        return np.column_stack([degrees, degrees.prod(axis=1)])
+
+    folds = list(hidden_folds(graph, np.random.default_rng(seed), MAX_POSITIVES, scores_unseen))
+    linked = np.concatenate([describe(fold.rest, fold.positives) for fold in folds])
+    apart = np.concatenate([describe(fold.rest, fold.negatives) for fold in folds])
+    model = HistGradientBoostingClassifier(
+        learning_rate=0.2, max_iter=30, max_depth=3, early_stopping=False, random_state=seed
+    ).fit(np.concatenate([linked, apart]), np.repeat([True, False], [len(linked), len(apart)]))
+    return lambda pairs: model.decision_function(describe(graph, pairs))
 
 
 @classifier(family="baseline")

@@ -14,7 +14,19 @@ Space = Mapping[str, Sequence[Any]]
 
 class Algorithm(Component):
     axis = "algorithm"
-    offered = ("graph", "features", "k", "labels", "validation", "truth", "seed", "seeds", "device", "record")
+    offered = (
+        "graph",
+        "features",
+        "k",
+        "labels",
+        "validation",
+        "truth",
+        "scores_unseen",
+        "seed",
+        "seeds",
+        "device",
+        "record",
+    )
 
     def __init__(
         self,

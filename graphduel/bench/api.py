@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,12 +12,13 @@ from rich.console import Console
 from graphduel.bench import defaults
 from graphduel.bench.console import console
 from graphduel.bench.data import Reading
+from graphduel.bench.folder import mark_starting
 from graphduel.bench.request import Request
 from graphduel.bench.runner import running
-from graphduel.bench.store import Store
 from graphduel.bench.workers.job import Limits
 from graphduel.core.errors import unknown
 from graphduel.datasets.files import ReadOptions
+from graphduel.reports.results import Results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +34,8 @@ class Leaderboard:
     _text: str
     _html: str
     _request: Request
+    _run: Results
+    """Its own, since a later run may use the same folder."""
 
     def export(
         self, task: str, algorithm: str, dataset: str | None = None, top: int = defaults.EXPORTED_LINKS
@@ -39,8 +43,7 @@ class Leaderboard:
         """Fit one method on all the labels or edges, and return its answer under your node ids."""
         from graphduel.bench.export import export
 
-        with Store.open(self.out) as store:
-            return export(self._request, store.results(), task, algorithm, dataset, top)
+        return export(self._request, self._run, task, algorithm, dataset, top, warnings.warn)
 
     def __repr__(self) -> str:
         return self._text
@@ -86,6 +89,7 @@ def run(
     from graphduel.reports.table import results_frame
     from graphduel.reports.terminal import summary
 
+    mark_starting(Path(out))
     request = Request(
         Limits(timeout, memory, threads),
         suite,
@@ -103,7 +107,7 @@ def run(
         with page.capture() as text:
             page.print(summary(results))
         return Leaderboard(
-            results_frame(results), Path(out), computed, text.get(), notebook_html(results), request
+            results_frame(results), Path(out), computed, text.get(), notebook_html(results), request, results
         )
 
 

@@ -43,6 +43,7 @@ def cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
+@cache
 def hardware() -> str:
     from llvmlite.binding import get_host_cpu_name
 

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from collections.abc import Callable
 from contextlib import chdir, closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from graphduel.bench.cells import Cell
 from graphduel.bench.data import Reading
+from graphduel.bench.dependencies import FileHashes
 from graphduel.bench.request import Request, prepare
 from graphduel.bench.runner import require_gpu
 from graphduel.bench.store import Store
@@ -32,7 +35,13 @@ class ExportFailed(RuntimeError):
 
 
 def export_stored(
-    store: Store, task: str, algorithm: str, dataset: str | None, top: int, limits: Limits
+    store: Store,
+    task: str,
+    algorithm: str,
+    dataset: str | None,
+    top: int,
+    limits: Limits,
+    warn: Callable[[str], None],
 ) -> pd.DataFrame:
     """For a run whose graphs and plugins are files, which are read again."""
     results, origin = store.results(), store.origin()
@@ -51,12 +60,18 @@ def export_stored(
     # Its paths were typed in that folder. If the project has moved, they may well hold from this one.
     with chdir(origin["folder"] if Path(origin["folder"]).is_dir() else Path.cwd()):
         return export(
-            replace(request, device=results.provenance.device), results, task, algorithm, dataset, top
+            replace(request, device=results.provenance.device), results, task, algorithm, dataset, top, warn
         )
 
 
 def export(
-    request: Request, results: Results, task: str, algorithm: str, dataset: str | None, top: int
+    request: Request,
+    results: Results,
+    task: str,
+    algorithm: str,
+    dataset: str | None,
+    top: int,
+    warn: Callable[[str], None],
 ) -> pd.DataFrame:
     require(top >= 1, f"--top must be at least 1, not {top}.")
     task = _choose("task", task, list(results.tasks))
@@ -74,6 +89,7 @@ def export(
         if planned.job.dataset != results.datasets[label].hashes[0]:
             raise UsageError(f"The data of {label} has changed since the run. Run it again first.")
         require(not planned.objection, f"{algorithm} cannot run on {label}: {planned.objection}.")
+        _check_code(planned.cell, results, warn)
         settings = planned.job.settings | _tuned_settings(results, planned.cell.labels)
         (finished,) = sandbox.run(
             replace(planned.job, settings=settings, purpose="export"), cargo.fetch, stopping=bool
@@ -106,6 +122,21 @@ def _choose(axis: str, wanted: str | None, labels: list[str]) -> str:
         raise unknown(f"{axis} in this run,", wanted, labels)
     require(len(matches) == 1, f"Say which {axis} with --{axis}: {', '.join(matches)}.")
     return matches[0]
+
+
+def _check_code(cell: Cell, results: Results, warn: Callable[[str], None]) -> None:
+    """A plugin must be as it was scored. A built-in may be exported without a score, but not silently."""
+    for side in (cell.task, cell.algorithm):
+        if side.entry.parcel.code in results.provenance.code:
+            continue
+        if side.entry.is_plugin and results.provenance.code:
+            raise UsageError(f"{side.label} has changed since the run, or was not in it. Run it again first.")
+        warn(f"The run has no score for the present code of {side.label}.")
+    hashes, name = FileHashes(), cell.algorithm.entry.component.name
+    for run in results.runs:
+        is_same = run.task == cell.task.label and name_of(run.algorithm) == name
+        if is_same and run.dependencies and (edited := hashes.edited(run.dependencies.files)):
+            raise UsageError(f"{name} read {edited[0]}, which has changed since the run. Run it again first.")
 
 
 def _tuned_settings(results: Results, names: tuple[str, str, str]) -> dict[str, Any]:

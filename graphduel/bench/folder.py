@@ -8,13 +8,15 @@ from typing import Any
 
 import filelock
 
-from graphduel.bench.store import Store, require_store
+from graphduel.bench.store import FILE_NAME, Store, require_store
 from graphduel.core.errors import UsageError
 from graphduel.reports.results import Results
 
 REPORT_FILES = ("leaderboard.html", "leaderboard.md", "results.csv")
 LEDGER = ".graphduel-files"
 """The hashes of files that we wrote. The store has them too: users delete the one, and copy without the other."""
+STARTING = ".graphduel-starting"
+"""Present from the start of a run until the store holds its plan. The gate must not judge the run before it."""
 
 
 class Folder:
@@ -35,7 +37,7 @@ class Folder:
                 raise UsageError(
                     f"Another graphduel is running in {path}. Wait for it, or choose another --out."
                 ) from None
-        with held, Store.open(path, create) as store, store.writing_often():
+        with held, Store.open(path, create, migrates_file=True) as store, store.writing_often():
             yield cls(path, store)
 
     def claim(self, names: Iterable[str | Path]) -> None:
@@ -66,6 +68,12 @@ class Folder:
         results = self.store.results()
         self.write(render(results, figures=figures))
         return results
+
+
+def mark_starting(path: Path) -> None:
+    with suppress(OSError):
+        if (path / FILE_NAME).exists():
+            (path / STARTING).touch()
 
 
 def write_whole(files: Mapping[Path, bytes]) -> None:

@@ -1,5 +1,6 @@
 """From cells to runs: one for each seed, with the key that it is stored under."""
 
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,8 @@ class Planned:
     """A rough guess in seconds, to start long runs first and to weigh progress."""
     objection: str
     """Why it is skipped, where that is known without a split."""
+    context: str
+    """A hash of the folders in which its plugins look for files."""
 
     @property
     def seed(self) -> int:
@@ -45,6 +48,7 @@ def make_plan(cells: list[Cell], seeds: int, device: str, threads: int, trials: 
     plan, graphs = Plan(), {}
     harness = digest(versions(), threads, collect(["graphduel.bench.workers.execute"]))
     search = digest(trials, Path(__file__).with_name("tuning.py").read_bytes())
+    search_path = [str(Path.cwd()), *sys.path]
     for cell in cells:
         if cell.dataset.label not in graphs:
             graphs[cell.dataset.label] = _load(cell.dataset, seeds, plan, cargo)
@@ -57,6 +61,9 @@ def make_plan(cells: list[Cell], seeds: int, device: str, threads: int, trials: 
             "settings": cell.algorithm.settings,
             "device": device if "device" in algorithm.inputs else "cpu",
         }
+        plugins = [side.entry for side in (cell.task, cell.algorithm) if side.entry.is_plugin]
+        context = digest(search_path, [entry.component.location for entry in plugins])
+        common["plugins"] = tuple(entry.parcel.fingerprint for entry in plugins)
         cell_key, is_tuned = digest(harness, common), bool(trials and algorithm.space)
         cost = _guess_seconds(algorithm.family, info) * (1 + trials * is_tuned)
         for seed, (graph_key, edges) in enumerate(graphs[cell.dataset.label]):
@@ -65,7 +72,7 @@ def make_plan(cells: list[Cell], seeds: int, device: str, threads: int, trials: 
             # A setting that was typed is not searched, so the label tells tuned runs apart.
             key = digest(untuned_key, search, cell.algorithm.label) if is_tuned else untuned_key
             job = Job(dataset=graph_key, seeds=(seed,), **common)
-            plan.runs.append(Planned(cell, job, key, untuned_key, cost, objection))
+            plan.runs.append(Planned(cell, job, key, untuned_key, cost, objection, context))
     return plan
 
 

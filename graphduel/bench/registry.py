@@ -13,6 +13,7 @@ from typing import Any
 
 from graphduel.bench.plugins.folders import Folders
 from graphduel.bench.plugins.parcel import Parcel, identity, pack_installed, pack_object, pack_script
+from graphduel.bench.workers.state import restoring_state
 from graphduel.core.component import Component, declared
 from graphduel.core.errors import UsageError, unknown
 from graphduel.datasets.catalogue import builtin_sources
@@ -115,7 +116,8 @@ class Registry:
 def blaming_plugin(what: str, folder: Path | None = None) -> Iterator[None]:
     """Turn an error in users' code into a message that points at their line."""
     try:
-        yield
+        with restoring_state():
+            yield
     except UsageError:
         raise
     except SyntaxError as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from graphduel.bench.cells import check_size, list_cells
 from graphduel.bench.data import Named, Reading, choose_datasets
+from graphduel.bench.dependencies import content_hash
 from graphduel.bench.environment import hardware, versions
 from graphduel.bench.plan import Plan, make_plan
 from graphduel.bench.registry import Registry
@@ -106,6 +107,8 @@ def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> 
     seeds = request.seeds or suite.seeds
     check_size(len(cells) * seeds * (1 + request.tune))
     plan = make_plan(cells, seeds, request.device, request.limits.threads, request.tune, cargo)
+    parcels = {side.entry: side.entry.parcel for cell in cells for side in (cell.task, cell.algorithm)}
+    sources = {path for entry, parcel in parcels.items() if entry.is_plugin for path in parcel.paths}
     provenance = Provenance(
         command=_command(request, tasks, algorithms, seeds),
         suite=suite.name,
@@ -116,6 +119,8 @@ def prepare(request: Request, cargo: Cargo, only_dataset: str | None = None) -> 
         versions=versions(),
         hardware=hardware(),
         plugins=[str(plugin) for plugin in request.plugins if isinstance(plugin, str | Path)],
+        code=sorted({parcel.code for parcel in parcels.values()}),
+        plugin_sources={str(path): content_hash(path) for path in sorted({*sources, *registry.files})},
     )
     asked = [str(spec) for text in algorithms or brought for spec in parse(text)]
     return Prepared(suite, plan, provenance, [label for label in asked if label not in plan.algorithms])

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from rich.console import Console
 from rich.table import Table
 
 from graphduel.bench.environment import cores
-from graphduel.bench.folder import REPORT_FILES, Folder, explaining_disk
+from graphduel.bench.folder import REPORT_FILES, STARTING, Folder, explaining_disk
 from graphduel.bench.plan import Plan, Planned
 from graphduel.bench.progress import showing_progress
 from graphduel.bench.request import Prepared, Request, prepare
+from graphduel.bench.reuse import RunCache
 from graphduel.bench.schedule import Scheduler
 from graphduel.bench.store import FILE_NAME, Store
 from graphduel.bench.workers.job import Cargo, Executor, Limits
@@ -45,15 +46,21 @@ def running(
         _introduce(prepared, console)
         with Folder.open(out, create=True) as folder:
             folder.claim(REPORT_FILES)
-            pending = _pending(prepared.plan, folder.store.reusable_keys())
+            cache = RunCache(folder.store)
+            pending = _pending(prepared.plan, cache)
             console.print(_size(prepared.plan, pending))
             try:
                 with executors(request.limits, jobs, scheduler, len(pending)) as pool:
                     folder.store.begin(
-                        prepared.plan, prepared.provenance, prepared.suite.published, request.origin()
+                        prepared.plan,
+                        (run.key for run in pending),
+                        prepared.provenance,
+                        prepared.suite.published,
+                        request.origin(),
                     )
+                    (out / STARTING).unlink(missing_ok=True)
                     with showing_progress(pending, console) as on_finish:
-                        schedule = Scheduler(pending, cargo, folder.store, request.tune, on_finish)
+                        schedule = Scheduler(pending, cargo, cache, request.tune, on_finish)
                         # Imported now, so that an interrupt need not wait for it.
                         schedule.run(pool, meanwhile=lambda: import_module("graphduel.reports.files"))
                 console.print("Writing the report.")
@@ -73,11 +80,8 @@ def preview(request: Request, out: Path, console: Console) -> None:
     with closing(Cargo()) as cargo:
         prepared = prepare(request, cargo)
     plan = prepared.plan
-    stored: set[str] = set()
-    if (out / FILE_NAME).exists():
-        with Store.open(out) as store:
-            stored = store.reusable_keys()
-    pending = _pending(plan, stored)
+    with Store.open(out) if (out / FILE_NAME).exists() else nullcontext() as store:
+        pending = _pending(plan, RunCache(store) if store else None)
     _introduce(prepared, console)
     table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
     to_compute = Counter(run.cell.task.label for run in pending)
@@ -140,9 +144,9 @@ def require_gpu() -> None:
         )
 
 
-def _pending(plan: Plan, stored: set[str]) -> list[Planned]:
+def _pending(plan: Plan, cache: RunCache | None) -> list[Planned]:
     """One run for each key: names that are typed differently may mean the same."""
-    return list({run.key: run for run in plan.runs if run.key not in stored}.values())
+    return list({run.key: run for run in plan.runs if not (cache and cache.holds(run.key, run))}.values())
 
 
 def _size(plan: Plan, pending: list[Planned]) -> str:

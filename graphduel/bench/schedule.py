@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from graphduel.bench.plan import Planned
-from graphduel.bench.store import Store
+from graphduel.bench.reuse import RunCache
 from graphduel.bench.tuning import tuned
 from graphduel.bench.workers.job import Cargo, Executor, Finished, Job, Stopped
 from graphduel.reports.results import Outcome
@@ -22,11 +22,11 @@ class Scheduler:
         self,
         pending: Sequence[Planned],
         cargo: Cargo,
-        store: Store,
+        cache: RunCache,
         trials: int,
         on_finish: Callable[[Planned, Outcome], None],
     ) -> None:
-        self._cargo, self._store, self._trials, self._on_finish = cargo, store, trials, on_finish
+        self._cargo, self._cache, self._trials, self._on_finish = cargo, cache, trials, on_finish
         self._waiting = _lanes(pending, trials)
         self._started: list[deque[Batch]] = []
         self._over_limit: dict[tuple[str, str, str], Outcome] = {}
@@ -58,7 +58,7 @@ class Scheduler:
                         return
                     batch = lane.popleft()
                 for run, finished in zip(batch, self._execute(batch, executor), strict=True):
-                    self._store.add(run.key, finished.outcome, finished.arrays)
+                    self._cache.add(run.key, run, finished)
                     self._on_finish(run, finished.outcome)
 
     def _next_lane(self) -> deque[Batch]:
@@ -80,7 +80,7 @@ class Scheduler:
             return executor.run(job, self._cargo.fetch, self._stop.is_set)
 
         if self._trials and first.cell.algorithm.entry.component.space:
-            finished = [tuned(first, self._trials, lambda job: run(job)[0], self._store)]
+            finished = [tuned(first, self._trials, lambda job: run(job)[0], self._cache)]
         else:
             finished = run(replace(first.job, seeds=tuple(planned.seed for planned in batch)))
         outcome = finished[0].outcome
@@ -91,7 +91,10 @@ class Scheduler:
 
 
 def _lanes(pending: Sequence[Planned], trials: int) -> list[deque[Batch]]:
-    """The costliest last. Runs on one graph and seed form a lane, since they share splits and shared steps."""
+    """The costliest last. Runs on one graph and seed form a lane, since they share splits and shared steps.
+
+    A plugin's lanes stay together, since each change of plugin starts a new worker.
+    """
     batches: dict[object, Batch] = defaultdict(list)
     for run in pending:
         takes_many = "seeds" in run.cell.algorithm.entry.component.inputs and run.job.device == "cuda"
@@ -100,7 +103,13 @@ def _lanes(pending: Sequence[Planned], trials: int) -> list[deque[Batch]]:
         batches[(run.cell.labels, run.job.dataset) if is_batched else run.key].append(run)
     lanes: dict[object, deque[Batch]] = defaultdict(deque)
     for batch in batches.values():
-        lanes[batch[0].job.dataset, batch[0].seed].append(batch)
-    return sorted(
-        lanes.values(), key=lambda lane: (sum(run.cost for batch in lane for run in batch), -lane[0][0].seed)
-    )
+        lanes[batch[0].job.plugins, batch[0].job.dataset, batch[0].seed].append(batch)
+    position = {
+        plugins: -index for index, plugins in enumerate(dict.fromkeys(run.job.plugins for run in pending))
+    }
+
+    def priority(lane: deque[Batch]) -> tuple[int, float, int]:
+        first = lane[0][0]
+        return position[first.job.plugins], sum(run.cost for batch in lane for run in batch), -first.seed
+
+    return sorted(lanes.values(), key=priority)

@@ -5,18 +5,22 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from graphduel.bench.migrations import FORMAT_VERSION, migrate
 from graphduel.core.arrays import Array
+from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
 from graphduel.reports.results import (
     AlgorithmInfo,
     DatasetInfo,
+    Dependencies,
     Outcome,
     Provenance,
     Published,
@@ -29,13 +33,15 @@ if TYPE_CHECKING:
     from graphduel.bench.plan import Plan
 
 FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"GDUL")
-REUSABLE = ("ok", "skipped")
 
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE runs (key TEXT PRIMARY KEY, status TEXT NOT NULL, outcome TEXT NOT NULL);
+CREATE TABLE runs (
+    key TEXT PRIMARY KEY, status TEXT NOT NULL, outcome TEXT NOT NULL,
+    reusable INTEGER NOT NULL DEFAULT 0, dependencies TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE dependencies (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE plan (
     position INTEGER PRIMARY KEY, task TEXT, dataset TEXT, algorithm TEXT, seed INTEGER,
     family TEXT, kind TEXT, settings TEXT, key TEXT
@@ -59,18 +65,20 @@ class Store:
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path, create: bool = False) -> Iterator["Store"]:
+    def open(cls, folder: Path, create: bool = False, migrates_file: bool = False) -> Iterator["Store"]:
+        """A store of an earlier format is migrated in memory, unless `migrates_file`."""
         path = Path(folder) / FILE_NAME
         if not create:
             require_store(folder)
         with _explaining(path):
             connection = sqlite3.connect(path, check_same_thread=False, timeout=30)
+        store = cls(path, connection)
         try:
-            store = cls(path, connection)
-            store._prepare(create)
+            if store._checked_version(create) < FORMAT_VERSION:
+                store._migrate(migrates_file)
             yield store
         finally:
-            connection.close()
+            store._connection.close()
 
     @contextmanager
     def writing_often(self) -> Iterator[None]:
@@ -86,23 +94,30 @@ class Store:
                 self._connection.execute("PRAGMA busy_timeout = 0")
                 self._connection.execute("PRAGMA journal_mode = DELETE")
 
-    def reusable_keys(self) -> set[str]:
+    def reusable_runs(self) -> dict[str, str]:
+        """By key, the name of the run's dependencies. It is empty where there are none."""
         with self._transaction() as database:
-            return {
-                key for (key,) in database.execute("SELECT key FROM runs WHERE status IN (?, ?)", REUSABLE)
-            }
+            return dict(database.execute("SELECT key, dependencies FROM runs WHERE reusable"))
 
-    def reusable(self, key: str) -> Outcome | None:
+    def outcome(self, key: str) -> Outcome:
+        return Outcome(**self._record("SELECT outcome FROM runs WHERE key = ?", key))
+
+    def dependencies(self, name: str) -> Dependencies:
+        return Dependencies(**self._record("SELECT value FROM dependencies WHERE name = ?", name))
+
+    def _record(self, query: str, name: str) -> Any:
         with self._transaction() as database:
-            row = database.execute(
-                "SELECT outcome FROM runs WHERE key = ? AND status IN (?, ?)", (key, *REUSABLE)
-            ).fetchone()
-            return Outcome(**json.loads(row[0])) if row else None
+            return json.loads(database.execute(query, (name,)).fetchone()[0])
 
     def begin(
-        self, plan: "Plan", provenance: Provenance, published: Iterable[Published], origin: dict[str, Any]
+        self,
+        plan: "Plan",
+        pending: Iterable[str],
+        provenance: Provenance,
+        published: Iterable[Published],
+        origin: dict[str, Any],
     ) -> None:
-        """Make this the plan that reports show. Earlier runs stay, to be reused."""
+        """Make this the plan that reports show. Earlier runs stay to be reused, but for the `pending` keys."""
         about: dict[str, Any] = {
             "tasks": plan.tasks,
             "datasets": plan.datasets,
@@ -116,7 +131,9 @@ class Store:
         )
         with self._transaction() as database:
             database.execute("DELETE FROM plan")
-            database.execute("DELETE FROM runs WHERE status NOT IN (?, ?)", REUSABLE)
+            database.execute("DELETE FROM runs WHERE NOT reusable")
+            database.executemany("DELETE FROM runs WHERE key = ?", [(key,) for key in pending])
+            database.execute("DELETE FROM dependencies WHERE name NOT IN (SELECT dependencies FROM runs)")
             database.execute("DELETE FROM arrays WHERE owner LIKE 'dataset:%'")
             database.executemany("INSERT INTO plan VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             database.executemany(
@@ -125,10 +142,23 @@ class Store:
             for label, arrays in plan.dataset_arrays.items():
                 self._put_arrays(f"dataset:{label}", arrays)
 
-    def add(self, key: str, outcome: Outcome, arrays: dict[str, Array] | None = None) -> None:
+    def add(
+        self,
+        key: str,
+        outcome: Outcome,
+        arrays: dict[str, Array],
+        read: Dependencies | None,
+        is_reusable: bool,
+    ) -> None:
+        text = read and json.dumps(vars(read), sort_keys=True)
+        name = digest(text) if text else ""
         with self._transaction() as database:
-            database.execute("REPLACE INTO runs VALUES (?, ?, ?)", (key, outcome.status, _json(outcome)))
-            self._put_arrays(f"run:{key}", arrays or {})
+            if name:
+                database.execute("INSERT OR IGNORE INTO dependencies VALUES (?, ?)", (name, text))
+            row = key, outcome.status, _json(outcome), is_reusable, name
+            database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", row)
+            database.execute("DELETE FROM arrays WHERE owner = ?", (f"run:{key}",))
+            self._put_arrays(f"run:{key}", arrays)
 
     def results(self) -> Results:
         """Its arrays can be read only while the store is open."""
@@ -137,8 +167,9 @@ class Store:
             if not about:
                 raise UsageError(f"{self.path} holds no run yet.")
             rows = database.execute(
-                "SELECT plan.*, outcome FROM plan LEFT JOIN runs USING (key) ORDER BY position"
+                "SELECT plan.*, outcome, dependencies FROM plan LEFT JOIN runs USING (key) ORDER BY position"
             ).fetchall()
+            dependencies = cache(self.dependencies)
             runs = [
                 Run(
                     task,
@@ -150,8 +181,9 @@ class Store:
                     json.loads(settings),
                     key,
                     Outcome(**json.loads(outcome)),
+                    dependencies(read) if read else None,
                 )
-                for _, task, dataset, algorithm, seed, family, kind, settings, key, outcome in rows
+                for _, task, dataset, algorithm, seed, family, kind, settings, key, outcome, read in rows
                 if outcome
             ]
         return Results(
@@ -169,8 +201,7 @@ class Store:
 
     def origin(self) -> dict[str, Any]:
         """Where the plan's data came from, so that an export can read it again."""
-        with self._transaction() as database:
-            return json.loads(database.execute("SELECT value FROM about WHERE name = 'origin'").fetchone()[0])
+        return self._record("SELECT value FROM about WHERE name = ?", "origin")
 
     def written_hashes(self) -> set[str]:
         with self._transaction() as database:
@@ -180,24 +211,34 @@ class Store:
         with self._transaction() as database:
             database.executemany("REPLACE INTO written VALUES (?)", [(content,) for content in hashes])
 
-    def _prepare(self, create: bool) -> None:
+    def _migrate(self, in_file: bool) -> None:
+        with _explaining(self.path):
+            if not in_file:
+                with closing(self._connection) as file:
+                    self._connection = sqlite3.connect(":memory:", check_same_thread=False)
+                    file.backup(self._connection)
+            migrate(self._connection)
+
+    def _checked_version(self, create: bool) -> int:
         with self._transaction() as database:
             (owner,), (version,) = (
                 database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
             )
             if create and owner == 0 and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 database.executescript(_SCHEMA)
-            elif owner != APPLICATION_ID:
+                return FORMAT_VERSION
+            if owner != APPLICATION_ID:
                 raise UsageError(
                     f"{self.path} is not a graphduel store. It was left as it is: use another folder."
                 )
-            elif version > FORMAT_VERSION:
+            if version > FORMAT_VERSION:
                 raise UsageError(
                     f"{self.path} is in format {version}, from a newer graphduel; this one reads up to "
                     f"{FORMAT_VERSION}. Upgrade graphduel, or use another folder."
                 )
-            elif (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(" ".join(verdict.split()))
+            return int(version)
 
     def _remember(self, key: str, compute: Callable[[], Array]) -> Array:
         kept = self._arrays(f"figure:{key}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from graphduel.algorithms.declare import Space
 from graphduel.bench.plan import Planned
-from graphduel.bench.store import Store
+from graphduel.bench.reuse import RunCache
 from graphduel.bench.workers.job import Finished, Job
 from graphduel.core.digest import digest
 from graphduel.core.seeds import derived_seed
@@ -17,7 +17,7 @@ RANDOM_TRIALS = 5
 """Trials before the sampler starts to learn from the earlier ones."""
 
 
-def tuned(run: Planned, count: int, execute: Callable[[Job], Finished], store: Store) -> Finished:
+def tuned(run: Planned, count: int, execute: Callable[[Job], Finished], cache: RunCache) -> Finished:
     """Search on validation data, then score the winner once on test. Trials are stored, so a search resumes."""
     typed = dict(parse(run.cell.algorithm.label)[0].settings)
     space = {
@@ -25,19 +25,30 @@ def tuned(run: Planned, count: int, execute: Callable[[Job], Finished], store: S
     }
     defaults = {name: run.job.settings[name] for name in space}
 
+    attempts: list[Finished] = []
+
     def attempt(settings: dict[str, Any]) -> Outcome:
         key = digest("trial", run.untuned_key, settings)
-        outcome = store.reusable(key)
-        if outcome is None:
-            outcome = execute(replace(run.job, settings=run.job.settings | settings, purpose="tune")).outcome
-            store.add(key, outcome)
-        return outcome
+        trial = cache.get(key, run)
+        if trial is None:
+            trial = execute(replace(run.job, settings=run.job.settings | settings, purpose="tune"))
+            cache.add(key, run, trial)
+        attempts.append(trial)
+        return trial.outcome
+
+    def final(settings: dict[str, Any], note: str, search: dict[str, Any] | None) -> Finished:
+        finished = execute(replace(run.job, settings=run.job.settings | settings))
+        notes = [*finished.outcome.notes, note] if note else finished.outcome.notes
+        return replace(
+            finished,
+            outcome=replace(finished.outcome, notes=notes, tuning=search),
+            files={name: hashed for each in (*attempts, finished) for name, hashed in each.files.items()},
+            lost_trials=sum(not trial.is_reusable for trial in attempts),
+        )
 
     first = attempt(defaults) if space else Outcome("skipped", "every setting in its space was given")
     if first.status != "ok":
-        finished = execute(run.job)
-        note = f"Not tuned: {first.message}"
-        return replace(finished, outcome=replace(finished.outcome, notes=[*finished.outcome.notes, note]))
+        return final({}, f"Not tuned: {first.message}", None)
     objectives = first.facts["ranked_by"]
     signs = [run.cell.task.entry.component.metrics[metric] or 1 for metric in objectives]
     trials = _search(space, defaults, first, attempt, count, signs, run.seed)
@@ -48,8 +59,9 @@ def tuned(run: Planned, count: int, execute: Callable[[Job], Finished], store: S
     account["seconds"] = sum(trial["seconds"] for trial in trials)
     if len(objectives) > 1:
         account["front"] = pareto_front(gains)
-    finished = execute(replace(run.job, settings=run.job.settings | trials[chosen]["settings"]))
-    return replace(finished, outcome=replace(finished.outcome, tuning=account))
+    lost = [trial.outcome.message for trial in attempts if not trial.is_reusable]
+    note = f"{len(lost)} of {count} trials gave no score. {lost[0]}" if lost else ""
+    return final(trials[chosen]["settings"], note, account)
 
 
 def pareto_front(points: dict[int, list[float]]) -> list[int]:

@@ -73,11 +73,14 @@ class Setting:
         value = _read(text)
         if value is None and self.default is None:
             return None
-        if typing.get_origin(options[0]) is Literal:
-            choices = {spell(choice): choice for choice in typing.get_args(options[0])}
-            if text not in choices:
-                raise unknown(f"value of {owner}:{self.name},", text, choices)
-            return choices[text]
+        literals = [option for option in options if typing.get_origin(option) is Literal]
+        if literals and type(value) not in options:
+            choices = {spell(choice): choice for option in literals for choice in typing.get_args(option)}
+            word = text.lower() if isinstance(value, bool) and text not in choices else text
+            if word not in choices:
+                others = [_DESCRIPTIONS[option] for option in options if option in _DESCRIPTIONS]
+                raise unknown(f"value of {owner}:{self.name},", text, [*choices, *others])
+            return choices[word]
         if type(value) in options:
             return value
         # An unannotated default of 1 may well stand for 1.0.

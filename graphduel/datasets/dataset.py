@@ -6,15 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from graphduel.core.arrays import Array, Matrix, standardise
+from graphduel.core.arrays import Array, Matrix
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
+from graphduel.datasets.features import prepared_features
 from graphduel.datasets.graph import Graph
-
-# Just above a tenth, where PubMed's word weights lie: standardising those would make them ten times larger.
-SPARSE_BELOW = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Dataset:
     labels: Array | None = None
     """A class `0..k-1` for each node, and -1 where it is unknown. Every class has a node."""
     features: Matrix | None = None
-    """A row for each node. Kept as float32: sparse and unscaled if mostly zero, else dense and standardised."""
+    """A row for each node. Kept as float32, with each column on one scale, and sparse if mostly zero."""
     ids: Array | None = None
     """The user's name for each node."""
     class_names: tuple[str, ...] = ()
@@ -67,7 +64,7 @@ class Dataset:
         if self.labels is not None:
             object.__setattr__(self, "labels", _checked_labels(self.labels, n_nodes))
         if self.features is not None:
-            object.__setattr__(self, "features", _prepared_features(self.features, n_nodes))
+            object.__setattr__(self, "features", prepared_features(self.features, n_nodes))
 
     @property
     def n_classes(self) -> int:
@@ -84,7 +81,9 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all that can change a score."""
-        traits = (self.labels_are_roles, self.edges_from_features, self.fixed_links is not None)
+        # A published split is known by its files' hashes, which spares the download.
+        links = self.fixed_links and (getattr(self.fixed_links, "fingerprint", None) or self.fixed_links())
+        traits = (self.labels_are_roles, self.edges_from_features, links or False)
         return digest(self.graph, self.labels, self.features, self.public_split, traits)
 
 
@@ -100,22 +99,3 @@ def _checked_labels(labels: Any, n_nodes: int) -> Array:
     classes = np.full(n_nodes, -1, dtype=np.int64)
     classes[known] = np.unique(given[known], return_inverse=True)[1]
     return classes
-
-
-def _prepared_features(features: Any, n_nodes: int) -> Matrix:
-    matrix = sparse.csr_array(features) if sparse.issparse(features) else np.asarray(features)
-    if matrix.ndim != 2 or matrix.shape[0] != n_nodes or not matrix.shape[1]:
-        raise UsageError(
-            f"Features must have a row for each of the {n_nodes} nodes, not shape {matrix.shape}."
-        )
-    values = matrix.data if sparse.issparse(matrix) else matrix
-    if not np.isfinite(values).all():
-        raise UsageError("Features must be finite numbers.")
-    if np.count_nonzero(values) >= SPARSE_BELOW * n_nodes * matrix.shape[1]:
-        dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-        return np.ascontiguousarray(standardise(dense), dtype=np.float32)
-    rows = sparse.csr_array(matrix, dtype=np.float32, copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-    return rows

@@ -114,6 +114,10 @@ class Cell:
     def memory(self) -> int | None:
         return max((run.outcome.memory for run in self.ok if run.outcome.memory is not None), default=None)
 
+    @cached_property
+    def machines(self) -> set[str]:
+        return {run.outcome.machine for run in self.ok}
+
     @property
     def batch(self) -> int:
         return max(run.outcome.batch for run in self.runs)
@@ -158,6 +162,11 @@ class Cell:
 
     def _on(self, seeds: int) -> str:
         return f" on {seeds} of {len(self.runs)} seeds" if seeds < len(self.runs) else ""
+
+
+def timed_alike(cells: Iterable[Cell]) -> bool:
+    """Whether one machine timed them all, so that their times compare."""
+    return len({machine for cell in cells for machine in cell.machines}) <= 1
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Self
 
 from graphduel.reports import wording
-from graphduel.reports.cells import Cell, Inputs
+from graphduel.reports.cells import Cell, Inputs, timed_alike
 from graphduel.reports.grouping import grouped
 from graphduel.reports.statistics import MIN_MARGIN, Difference, Scores, best_against_best
 
@@ -127,6 +127,8 @@ class Duel(Contest):
         fast, slow = sorted((self.left, self.right), key=lambda entry: entry.seconds)
         if not fast.seconds:
             return ""
+        if not timed_alike(self.cells):
+            return "timed on different machines"
         ratio = slow.seconds / fast.seconds
         batched = " (batched)" if any(cell.batch > 1 for cell in self.cells) else ""
         words = f"{fast.family} {wording.rounded(ratio)}× faster" if ratio >= SAME_SPEED else "about as fast"

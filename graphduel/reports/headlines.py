@@ -6,6 +6,7 @@ from statistics import median_low
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
+from graphduel.reports.cells import timed_alike
 from graphduel.reports.duels import VERDICTS, Duel, Entry, best
 from graphduel.reports.statistics import MIN_MARGIN
 
@@ -116,7 +117,7 @@ def overall(headlines: list[Headline]) -> tuple[str, str]:
 
 
 def _typical_speed(headlines: list[Headline]) -> list[str]:
-    duels = (line.duel for line in headlines)
+    duels = (line.duel for line in headlines if timed_alike(line.duel.cells))
     ratios = [
         duel.right.seconds / duel.left.seconds for duel in duels if duel.left.seconds and duel.right.seconds
     ]

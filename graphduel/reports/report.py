@@ -68,6 +68,12 @@ class Report:
         return [wording.count(size, noun) for noun, size in sizes.items()]
 
     @property
+    def machines(self) -> str:
+        """Where the runs were timed, which for reused ones need not be where the report was written."""
+        timed = {machine for cell in self.cells for machine in cell.machines if machine}
+        return "; ".join(sorted(timed)) or self.results.provenance.hardware
+
+    @property
     def interruption(self) -> str:
         left = self.results.unfinished
         done = f"{left:,} of {wording.count(left + len(self.results.runs), 'run')}"

@@ -44,8 +44,11 @@ class Outcome:
     degenerate          true if the answer is to be shown but not ranked
     k_chosen_by         the metric that also chose the number of groups
     tied_share          the share of ranked positives that tie with one of their negatives
+    links_left_out      how many held-out edges were not scored
     negatives           how many negatives each positive was ranked against
     """
+    machine: str = ""
+    """The hardware that it was timed on."""
     batch: int = 1
     """How many seeds were trained at once. `seconds` is an equal share of their time."""
     tuning: dict[str, Any] | None = None
@@ -57,6 +60,16 @@ class Outcome:
     front       the indices on the Pareto front, if there are several objectives
     seconds     the time of all trials
     """
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    """What a plugin's run read, beyond the source that its key covers."""
+
+    files: dict[str, str]
+    """The hash of each."""
+    context: str
+    """A hash of the folders that those files were looked for in. Empty if all of them are installed."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,7 @@ class Run:
     """Every setting of the algorithm before tuning, defaults included."""
     key: str
     outcome: Outcome
+    dependencies: Dependencies | None = None
 
     @property
     def given(self) -> str:
@@ -164,6 +178,10 @@ class Provenance:
     hardware: str
     plugins: list[str]
     """The files given with --plugin."""
+    code: list[str] = field(default_factory=list)
+    """A hash of the source of each task and algorithm that ran. Format 1 kept none."""
+    plugin_sources: dict[str, str] = field(default_factory=dict)
+    """The hash of each file of the plugins, by its path."""
 
 
 @dataclass(frozen=True)

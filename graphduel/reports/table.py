@@ -29,6 +29,7 @@ COLUMNS = {
     "tuning_seconds": float,
     "notes": str,
     "recorded": str,
+    "machine": str,
 }
 _FORMULA_START = r"^(?![+-]\d+(?:\.\d+)?\Z)(?=[\t\r]|\s*[=+\-@])"
 
@@ -67,6 +68,7 @@ def _rows(run: Run) -> Iterator[dict[str, Any]]:
         "settings": spell_settings(run.settings),
         "degenerate": bool(outcome.facts.get("degenerate")),
         "batch": outcome.batch,
+        "machine": outcome.machine,
         "tuned_settings": spell_settings(tuning["trials"][tuning["chosen"]]["settings"]) if tuning else "",
         "tuning_seconds": tuning["seconds"] if tuning else None,
         "notes": " ".join(outcome.notes),

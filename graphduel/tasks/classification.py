@@ -17,6 +17,7 @@ from graphduel.tasks.splits.labels import (
     export_split,
     handed_labels,
     split_labels,
+    training_classes,
     tuning_split,
 )
 
@@ -46,10 +47,8 @@ def classification(
 
 
 def _problem(dataset: Dataset, labels: Array, parts: LabelSplit) -> Problem:
-    # Methods see the classes that have training nodes, numbered without gaps. The last entry maps -1 to itself.
-    classes = np.append(np.unique(labels[parts.train]), -1)
-    k = len(classes) - 1
-    truth = np.where(np.isin(labels, classes[:k]), np.searchsorted(classes[:k], labels), -1)
+    taught, truth = training_classes(labels, parts)
+    k, classes = len(taught), np.append(taught, -1)  # the last entry maps -1 to itself
     handed = handed_labels(truth, parts)
 
     def from_classifier(predicted: Array, seed: int) -> Array:

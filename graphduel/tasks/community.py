@@ -9,7 +9,8 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.datasets.dataset import Dataset, LabelSplit
-from graphduel.tasks.declare import Problem, task
+from graphduel.tasks.declare import Estimated, Problem, task
+from graphduel.tasks.group_count import estimate_group_count
 from graphduel.tasks.groups import (
     assignment,
     check_k,
@@ -18,12 +19,13 @@ from graphduel.tasks.groups import (
     score_groups,
     scored_facts,
 )
-from graphduel.tasks.heads import find_communities
+from graphduel.tasks.heads import cluster
 from graphduel.tasks.splits.labels import (
     check_label_split,
     export_split,
     handed_labels,
     split_labels,
+    training_classes,
     tuning_split,
 )
 
@@ -47,18 +49,20 @@ def community(
     per_class: int | None = None,
     split: Literal["random", "public"] = "random",
     score_on: Literal["others", "all"] = "others",
-    k: int | None = None,
+    k: int | Literal["known"] | None = None,
 ) -> Problem:
     """Find the groups of a graph, without being told how many."""
     nobody = np.empty(0, dtype=np.int64)
-    lacking = {"k": "the graph has no labels to count; give community:k=N"}
+    if k == "known" and dataset.n_classes < 2:
+        raise Skip("the graph has no classes to count for k=known")
+    lacking = {}
     try:
         parts = split_labels(dataset, rng, labelled, validation, per_class, split)
     except Skip as reason:
         if split == "public":
             raise
         parts = LabelSplit(nobody, nobody, nobody)
-        lacking |= dict.fromkeys(("labels", "validation"), str(reason))
+        lacking = dict.fromkeys(("labels", "validation"), str(reason))
     known, handed = labelled_nodes(dataset), np.concatenate([parts.train, parts.validation])
     problem = _problem(dataset, k, parts, known if score_on == "all" else np.setdiff1d(known, handed))
 
@@ -82,15 +86,21 @@ def community(
     )
 
 
-def _problem(dataset: Dataset, k: int | None, parts: LabelSplit, scored: Array) -> Problem:
-    inputs = {"graph": dataset.graph, "features": dataset.features, "truth": dataset.labels}
-    inputs["k"] = k or (dataset.n_classes if dataset.n_classes > 1 else None)
+def _problem(dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: Array) -> Problem:
+    inputs: dict[str, Any] = {"graph": dataset.graph, "features": dataset.features, "truth": dataset.labels}
+    n_taught = None
     if dataset.labels is not None and len(parts.train):
-        inputs |= handed_labels(dataset.labels, parts)
+        classes, numbered = training_classes(dataset.labels, parts)
+        inputs |= handed_labels(numbered, parts)
+        n_taught = len(classes)
+    told = dataset.n_classes if k == "known" else k
+    estimate = partial(estimate_group_count, dataset.graph)
+    inputs["k"] = told or Estimated(estimate, with_labels=n_taught)
     return Problem(
         inputs,
         partial(score_groups, dataset, scored),
-        heads={"embedding": lambda vectors, seed: find_communities(vectors, dataset.graph, seed)},
+        heads={"embedding": lambda vectors, seed: cluster(vectors, int(told or estimate()), seed)},
+        head_inputs=("k",) if told else (),
         ranked_by=("ari",) if len(scored) else ("modularity",),
         facts=scored_facts(dataset, scored),
         illustrate=assignment,

@@ -22,6 +22,15 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Estimated:
+    """An input that nobody is told. It is computed for each method that names it, in that method's time."""
+
+    compute: Callable[[], Any]
+    with_labels: Any = None
+    """What a method gets instead if it is handed labels, which tell it anyway."""
+
+
+@dataclass(frozen=True)
 class Problem:
     """One split of one dataset. Every algorithm gets the same."""
 

@@ -11,8 +11,8 @@ from graphduel.tasks.declare import Scores
 from graphduel.tasks.metrics import agreement, largest_share, modularity
 
 
-def check_k(k: int | None, **_: Any) -> None:
-    require(k is None or k >= 2, f"k must be at least 2, not {k}.")
+def check_k(k: int | str | None, **_: Any) -> None:
+    require(not isinstance(k, int) or k >= 2, f"k must be at least 2, not {k}.")
 
 
 def labelled_nodes(dataset: Dataset) -> Array:

@@ -3,21 +3,20 @@
 scikit-learn is imported where it is used: a run without embeddings would wait a second for it.
 """
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from graphduel.core.arrays import Array, standardise, unit_rows
+from graphduel.core.seeds import stream
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import auc, modularity
+from graphduel.tasks.metrics import auc
+from graphduel.tasks.pairs import sample_non_edges, scorable_nodes
 
 STARTS = 10
-GROUP_COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 INVERSE_PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 MAX_FITTED_PAIRS = 5000
-PAIR_FOLDS = 3
 CHUNK_CELLS = 2**19
 
 
@@ -31,14 +30,6 @@ def k_means(points: Array, k: int, seed: int, starts: int = STARTS) -> Array:
 
 def cluster(vectors: Array, k: int, seed: int) -> Array:
     return k_means(unit_rows(vectors).astype(np.float32), k, seed)
-
-
-def find_communities(vectors: Array, graph: Graph, seed: int) -> Array:
-    """One start for each number of groups finds the one of best modularity, which then gets all the starts."""
-    points = unit_rows(vectors).astype(np.float32)
-    counts = [k for k in GROUP_COUNTS if k <= max(math.isqrt(graph.n_nodes), 2)]
-    best = max(counts, key=lambda k: modularity(graph, k_means(points, k, seed, starts=1)))
-    return k_means(points, best, seed)
 
 
 def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
@@ -63,27 +54,21 @@ def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
     return max(map(fit, INVERSE_PENALTIES), key=merit).predict(points)
 
 
-def link_scorer(vectors: Array, validation: tuple[Array, Array] | None) -> Callable[[Array], Array]:
-    """Dot product, cosine or a logistic model on the product, whichever has the best validation AUC."""
+def link_scorer(
+    vectors: Array, graph: Graph, validation: tuple[Array, Array] | None, seed: int
+) -> Callable[[Array], Array]:
+    """Dot product, cosine, or a logistic model of the training edges on the product. Validation AUC chooses."""
+    plain = np.ones(vectors.shape[1])
     if validation is None:
-        return _weighted_product(vectors, np.ones(vectors.shape[1]))
-    positives, negatives = (pairs[:MAX_FITTED_PAIRS] for pairs in validation)
-    pairs = np.concatenate([positives, negatives])
-    linked = np.arange(len(pairs)) < len(positives)
-    scorers = [
-        _weighted_product(points, np.ones(vectors.shape[1])) for points in (vectors, unit_rows(vectors))
-    ]
-    merits = [auc(scorer(positives), scorer(negatives)) for scorer in scorers]
-    if min(len(positives), len(negatives)) >= PAIR_FOLDS:
+        return _weighted_product(vectors, plain)
+    scorers = [_weighted_product(points, plain) for points in (vectors, unit_rows(vectors))]
+    rng = stream(seed, "head")
+    edges = rng.choice(graph.edges(), min(graph.n_edges, MAX_FITTED_PAIRS), replace=False)
+    pairs = np.concatenate([edges, sample_non_edges(graph, len(edges), rng, scorable_nodes(graph))])
+    if len(pairs) > len(edges):
         products = vectors[pairs[:, 0]].astype(np.float64) * vectors[pairs[:, 1]]
-        # Judged on folds that it was not fitted to, or it would always beat the other two.
-        folds = [np.arange(len(pairs)) % PAIR_FOLDS == fold for fold in range(PAIR_FOLDS)]
-        unseen = [
-            (products[fold] @ _fit_weights(products[~fold], linked[~fold]), linked[fold]) for fold in folds
-        ]
-        if np.mean([auc(scores[truth], scores[~truth]) for scores, truth in unseen]) > max(merits):
-            return _weighted_product(vectors, _fit_weights(products, linked))
-    return scorers[int(np.argmax(merits))]
+        scorers.append(_weighted_product(vectors, _fit_weights(products, np.arange(len(pairs)) < len(edges))))
+    return max(scorers, key=lambda scorer: auc(*(scorer(part[:MAX_FITTED_PAIRS]) for part in validation)))
 
 
 def _fit_weights(products: Array, linked: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from graphduel.core.arrays import Array, Matrix
+from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.core.settings import require
 from graphduel.datasets.dataset import Dataset
@@ -15,11 +15,13 @@ from graphduel.datasets.graph import Graph
 from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import link_scorer
 from graphduel.tasks.metrics import auc, average_precision, ranks, rivals
+from graphduel.tasks.pairs import scorable_nodes
 from graphduel.tasks.splits.edges import (
     HeldOut,
     new_link_candidates,
     published_split,
     split_edges,
+    with_matched_negatives,
     with_own_negatives,
     with_pairs,
 )
@@ -30,7 +32,11 @@ EXPORT_CANDIDATES = 2_000_000
 Ties = Literal["mean", "last"]
 
 
-def _check(test: float, validation: float, **_: Any) -> None:
+def _check(test: float, validation: float, negatives: str, split: str, **_: Any) -> None:
+    require(
+        (split, negatives) != ("heart", "matched"),
+        "a published split has its own negatives, not matched ones.",
+    )
     require(
         test > 0 and validation >= 0 and test + validation < 1,
         f"test and validation are shares of the edges that leave some to train on, not {test} and {validation}.",
@@ -49,7 +55,8 @@ def link(
     *,
     test: float = 0.1,
     validation: float = 0.05,
-    negatives: Literal["random", "shared", "hard"] = "random",
+    negatives: Literal["random", "shared", "hard", "matched"] = "random",
+    unseen: Literal["drop", "keep"] = "drop",
     ties: Ties = "mean",
     split: Literal["random", "heart"] = "random",
     tune: Literal["both", "auc", "mrr"] = "both",
@@ -57,14 +64,20 @@ def link(
     """Predict which pairs of nodes are joined by edges that were held out."""
     if dataset.edges_from_features:
         raise Skip("the graph's edges were computed from its features")
-    graph, features, hard = dataset.graph, dataset.features, negatives == "hard"
-    parts = published_split(dataset, hard) if split == "heart" else split_edges(graph, test, validation, rng)
+    graph, hard, matched = dataset.graph, negatives == "hard", negatives == "matched"
+    keeps_unseen = unseen == "keep" or split == "heart"
+    divide = partial(split_edges, graph, rng=rng, unseen=keeps_unseen, matched=matched)
+    parts = published_split(dataset, hard) if split == "heart" else divide(test, validation)
+    inputs = {"graph": parts.train, "features": dataset.features, "scores_unseen": keeps_unseen}
     held = parts.validation
 
     def ranked(scored: HeldOut, known: Graph, *taken: Array) -> HeldOut:
         if split == "heart" or negatives == "shared":
             return scored
-        return with_own_negatives(scored, with_pairs(known, *taken), parts.train if hard else None, rng)
+        blocked, among = with_pairs(known, *taken), scorable_nodes(parts.train, keeps_unseen)
+        if matched:
+            return with_matched_negatives(scored, blocked, rng)
+        return with_own_negatives(scored, blocked, parts.train if hard else None, rng, among)
 
     def for_tuning(kind: str, sees_validation: bool) -> Problem:
         count = min(len(held.positives), len(held.negatives))
@@ -73,30 +86,23 @@ def link(
         cut = count // 2 * sees_validation
         handed = held.part(slice(cut))
         scored = ranked(held.part(slice(cut, None)), parts.train, held.positives, handed.negatives)
-        trial = _scored_problem(parts.train, features, handed, scored, ties, rng)
+        trial = _scored_problem(inputs, handed, scored, ties, rng)
         return trial if tune == "both" else replace(trial, ranked_by=(tune,))
 
     def for_export(kind: str, sees_validation: bool) -> Problem:
-        everything = split_edges(graph, 0, validation * sees_validation, rng)
-        candidates = new_link_candidates(graph, EXPORT_CANDIDATES, rng)
+        everything = divide(0, validation * sees_validation)
+        candidates = new_link_candidates(graph, EXPORT_CANDIDATES, rng, scorable_nodes(graph, keeps_unseen))
         unscored = _problem(
-            everything.train, features, everything.validation, candidates, lambda _: Scores({})
+            inputs | {"graph": everything.train}, everything.validation, candidates, lambda _: Scores({})
         )
         return replace(unscored, tabulate=partial(_likeliest_first, candidates))
 
-    problem = _scored_problem(
-        parts.train, features, held, ranked(parts.test, graph, held.negatives), ties, rng
-    )
+    problem = _scored_problem(inputs, held, ranked(parts.test, graph, held.negatives), ties, rng)
     return replace(problem, for_tuning=for_tuning, for_export=for_export)
 
 
 def _scored_problem(
-    train: Graph,
-    features: Matrix | None,
-    handed: HeldOut,
-    scored: HeldOut,
-    ties: Ties,
-    rng: np.random.Generator,
+    inputs: dict[str, Any], handed: HeldOut, scored: HeldOut, ties: Ties, rng: np.random.Generator
 ) -> Problem:
     own = [] if scored.own is None else [scored.own[scored.own[:, :, 0] >= 0]]
     pairs = np.concatenate([scored.positives, scored.negatives, *own])
@@ -109,22 +115,22 @@ def _scored_problem(
         scores[order] = shuffled
         return _measure(scored, scores, ties)
 
-    return replace(
-        _problem(train, features, handed, queries, score), facts={"test_items": len(scored.positives)}
-    )
+    facts = {"test_items": len(scored.positives), "links_left_out": scored.left_out}
+    return replace(_problem(inputs, handed, queries, score), facts=facts)
 
 
 def _problem(
-    train: Graph, features: Matrix | None, handed: HeldOut, queries: Array, score: Callable[[Array], Scores]
+    inputs: dict[str, Any], handed: HeldOut, queries: Array, score: Callable[[Array], Scores]
 ) -> Problem:
-    validation = (handed.positives, handed.negatives) if len(handed.positives) else None
+    validation = (handed.positives, handed.negatives) if len(handed.negatives) else None
+
+    def from_embedding(vectors: Array, seed: int) -> Array:
+        return link_scorer(vectors, inputs["graph"], validation, seed)(queries)
+
     return Problem(
-        {"graph": train, "features": features, "validation": validation},
+        inputs | {"validation": validation},
         score,
-        heads={
-            "link_scorer": lambda scorer, seed: scorer(queries),
-            "embedding": lambda vectors, seed: link_scorer(vectors, validation)(queries),
-        },
+        heads={"link_scorer": lambda scorer, seed: scorer(queries), "embedding": from_embedding},
         ranked_by=("auc", "mrr"),
     )
 

@@ -32,26 +32,48 @@ def _is_edge(indptr: Array, indices: Array, pairs: Array) -> Array:
     return found
 
 
-def sample_non_edges(graph: Graph, count: int, rng: np.random.Generator) -> Array:
-    """Distinct non-edges, uniform and in random order, lower end first. All of them, if there are no more."""
-    n = graph.n_nodes
-    possible = n * (n - 1) // 2
-    if count + graph.n_edges > possible // 2:
+def scorable_nodes(training: Graph, unseen: bool = False) -> Array:
+    """A mask of the nodes that a scored pair may have as ends: those with a training edge, or with `unseen` all.
+
+    A node from an edge list that has no training edge must own a held-out one, which gives that link away.
+    """
+    return (training.degrees > 0) | unseen
+
+
+def sample_non_edges(graph: Graph, count: int, rng: np.random.Generator, among: Array | None = None) -> Array:
+    """Distinct non-edges, uniform and in random order, lower end first. All of them, if there are no more.
+
+    `among` is a mask of the nodes that may be their ends.
+    """
+    among = np.ones(graph.n_nodes, dtype=bool) if among is None else among
+    nodes, n = np.flatnonzero(among), graph.n_nodes
+    possible = len(nodes) * (len(nodes) - 1) // 2
+    if count + _neighbours_among(graph, among)[among].sum() // 2 > possible // 2:
         # Most draws would be rejected, and listing all pairs costs no more than twice the input and output.
-        pairs = np.column_stack(np.triu_indices(n, 1))
+        pairs = nodes[np.column_stack(np.triu_indices(len(nodes), 1))]
         return rng.permutation(pairs[~is_edge(graph, pairs)])[:count]
     found = np.empty((0, 2), dtype=np.int64)
     while len(found) < count:
-        drawn = np.sort(rng.integers(n, size=(int(1.3 * (count - len(found))) + 16, 2)), axis=1)
+        drawn = np.sort(rng.choice(nodes, size=(int(1.3 * (count - len(found))) + 16, 2)), axis=1)
         found = np.concatenate([found, drawn[(drawn[:, 0] != drawn[:, 1]) & ~is_edge(graph, drawn)]])
         found = found[np.sort(np.unique(found[:, 0] * n + found[:, 1], return_index=True)[1])]
     return found[:count]
 
 
+def _neighbours_among(graph: Graph, among: Array) -> Array:
+    """For each node, how many of its neighbours the mask holds."""
+    return graph.degrees - np.bincount(graph.adjacency[~among].indices, minlength=graph.n_nodes)
+
+
 def partners(
-    blocked: Graph, nodes: Array, count: int, rng: np.random.Generator, near: Graph | None = None
+    blocked: Graph,
+    nodes: Array,
+    count: int,
+    rng: np.random.Generator,
+    near: Graph | None = None,
+    among: Array | None = None,
 ) -> Array:
-    """For each node, a row of `count` distinct others that are not its neighbours in `blocked`.
+    """For each node, a row of `count` distinct others of the mask `among` that are not its neighbours in `blocked`.
 
     They are uniform or, given `near`, the closest in that graph: fewest hops first, then by the chance that a
     walk gets there, which at two hops is the order of resource allocation. A row is padded with -1.
@@ -60,7 +82,11 @@ def partners(
     hops = MAX_HOPS if near else 0
     starts = np.ascontiguousarray(nodes, dtype=np.int64)
     seed = int(rng.integers(2**32))
-    return _partners(rows.indptr, rows.indices, walked.indptr, walked.indices, starts, count, hops, seed)
+    among = np.ones(blocked.n_nodes, dtype=bool) if among is None else among
+    free = (among.sum() - among - _neighbours_among(blocked, among))[starts]
+    return _partners(
+        rows.indptr, rows.indices, walked.indptr, walked.indices, starts, among, free, count, hops, seed
+    )
 
 
 @njit(cache=True)
@@ -70,12 +96,14 @@ def _partners(
     near_indptr: Array,
     near_indices: Array,
     nodes: Array,
+    among: Array,
+    free: Array,
     count: int,
     hops: int,
     seed: int,
 ) -> Array:
     np.random.seed(seed)
-    n = len(indptr) - 1
+    n, candidates = len(indptr) - 1, np.flatnonzero(among)
     chosen = np.full((len(nodes), count), -1, dtype=np.int64)
     # These hold the row that last marked a node, so that they never need clearing.
     taken, reached = np.full(n, -1), np.full(n, -1)
@@ -84,16 +112,17 @@ def _partners(
         taken[node] = row
         for neighbour in indices[indptr[node] : indptr[node + 1]]:
             taken[neighbour] = row
-        wanted = min(count, n - 1 - (indptr[node + 1] - indptr[node]))
+        wanted = min(count, free[row])
         filled, start, end = 0, 0, 1
         queue[0], reached[node], mass[node] = node, row, 1.0
         for _ in range(hops):
             if filled == wanted:
                 break
             start, end = end, _spread(near_indptr, near_indices, queue, start, end, mass, reached, row)
-            filled = _take_heaviest(queue[start:end], mass, taken, row, chosen[row], filled, wanted)
+            found = queue[start:end]
+            filled = _take_heaviest(found[among[found]], mass, taken, row, chosen[row], filled, wanted)
         while filled < wanted:
-            other = np.random.randint(n)
+            other = candidates[np.random.randint(len(candidates))]
             if taken[other] != row:
                 taken[other], chosen[row, filled] = row, other
                 filled += 1

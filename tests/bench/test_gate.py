@@ -6,6 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import graphduel
 from graphduel.bench.gate.baseline import read_baseline, summarise, to_text
@@ -110,18 +112,26 @@ def test_every_planted_fault_is_caught_on_the_ci_suites_own_boards(call, write):
 
 
 @pytest.mark.parametrize(
-    ("drops", "expected"),
+    ("drops", "deviation", "expected"),
     [
-        ([0.01, 0.01, 0.01], False),  # not above the tolerance
-        ([0.001, 0.002, 0.3], True),  # within two errors, but every seed dropped
-        ([0, 0.05, 0.05, 0.05, 0.05], True),  # mean 0.04, error 0.01
-        ([-0.05, 0.1, 0.02], False),  # mean 0.023, error 0.043
-        ([0.02], True),
-        ([-0.2, -0.2], False),
+        ([0.01, 0.01, 0.01], 0, False),  # not above the tolerance
+        ([0, 0, 0.495, 0.495], 0.005, True),  # a constant answer on two seeds
+        ([0, 0, 0, 0.2], 0.3, True),  # however noisy the baseline is, no seed gained
+        ([0.9] + [0] * 199, 0.01, True),  # one collapse, which the mean hides
+        ([-0.02, 0.05, 0.03, 0.02], 0.015, True),  # mean 0.02, and the baseline's error is 0.0075
+        ([-0.02, 0.05, 0.03, 0.02], 0.03, False),  # here it is 0.015
+        ([0.02], 0, True),
+        ([-0.2, -0.2], 0, False),
     ],
 )
-def test_the_rule_worked_by_hand(drops, expected):
-    assert is_real(drops, 0.01) == expected
+def test_the_rule_worked_by_hand(drops, deviation, expected):
+    assert is_real(drops, 0.01, deviation) == expected
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.floats(-0.1, 0.1), min_size=1, max_size=6), st.floats(0, 0.1), st.floats(0, 1))
+def test_a_worse_seed_never_turns_a_failure_into_a_pass(drops, deviation, extra):
+    assert is_real([drops[0] + extra, *drops[1:]], 0.01, deviation) >= is_real(drops, 0.01, deviation)
 
 
 def test_the_most_specific_tolerance_holds():

@@ -153,7 +153,7 @@ def test_a_method_is_handed_what_it_names_and_is_listed_with_that(tmp_path):
         ("karate", "demanding"): "",
         ("karate", "vectors"): "graph",
         ("csbm:n=100", "optional"): "graph+features+labels",
-        ("csbm:n=100", "demanding"): "features+k",
+        ("csbm:n=100", "demanding"): "features",
         ("csbm:n=100", "vectors"): "graph",
     }
     assert rows.given["classification", "karate", "vectors"] == "graph+labels"

@@ -168,7 +168,7 @@ def test_stopping_graphduel_ends_a_hung_worker_and_keeps_what_finished(
     start, call, wait_until, tmp_path, stop
 ):
     process = start(*BOARD, "--seeds", "1", "--jobs", "1", *algorithms("fine", "hangs-in-c"))
-    wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
+    wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 3)
     assert "Another graphduel is running" in call(*BOARD, *algorithms("fine"), status=2)
     os.killpg(process.pid, stop)
     assert process.wait(60) == {signal.SIGINT: 130, signal.SIGKILL: -9}[stop]
@@ -214,7 +214,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(cli, call, tmp_path):
     assert "disk may be full" in output
     assert before == {path.name: path.read_bytes() for path in (tmp_path / "results").glob("l*")}
     with Store.open(tmp_path / "results") as store:
-        finished = len(store.reusable_keys())
+        finished = len(store.reusable_runs())
     assert 2 < finished < 300
     assert f"{finished} reused" in call(*words, "300")
 

@@ -38,6 +38,9 @@ MEASURED = {
     "minesweeper": (1, 0.6828),
     "polblogs": (2, 0.9058),
     "polbooks": (1, 0.8413),
+    "power": (1, 0),
+    "router": (1, 0),
+    "yeast": (1, 0),
     "pubmed": (1, 0.8024),
     "squirrel-filtered": (1, 0.2072),
     "terroristrel": (11, 0.9166),
@@ -60,11 +63,11 @@ def test_a_public_graph_has_its_published_counts(make, mirror, name):
     graph = dataset.graph
     assert (graph.n_nodes, graph.n_edges) == (entry.nodes, entry.edges)
     assert (dataset.n_labelled, dataset.n_classes, dataset.n_features) == (
-        entry.nodes,
+        entry.nodes if entry.classes else 0,
         entry.classes,
         entry.features,
     )
-    homophily = np.equal(*dataset.labels[graph.edges()].T).mean()
+    homophily = np.equal(*dataset.labels[graph.edges()].T).mean() if entry.classes else 0
     assert (connected_components(graph.adjacency.copy())[0], round(homophily, 4)) == MEASURED[name]
     assert dataset.credit and dataset.licence and not graph.is_weighted
 

@@ -37,14 +37,14 @@ def test_the_adjacency_is_read_only_after_a_trip_to_a_worker():
         graph.adjacency.data[0] = 7
 
 
-def test_dense_features_are_standardised_and_sparse_ones_left_alone():
+def test_features_are_dense_or_sparse_by_their_content_and_not_by_their_form():
     graph = Graph.from_edges([(0, 1)], 20)
     incomes = np.column_stack([np.arange(20) * 1e4, np.full(20, 0.1)])
     dense = Dataset(graph, features=sparse.csr_array(incomes)).features
     np.testing.assert_allclose([dense.mean(axis=0), dense.std(axis=0)], [[0, 0], [1, 0]], atol=1e-6)
     words = Dataset(graph, features=3 * np.eye(20)).features
     assert sparse.issparse(words)
-    assert set(words.data) == {3}
+    assert set(words.data) == {1}
 
 
 def test_classes_are_numbered_without_gaps():

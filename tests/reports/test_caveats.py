@@ -53,6 +53,13 @@ CASES = {
     ),
     fairness.untuned: (lambda s, x: tunable(s, tuning=x), None, search(3), "settings to search"),
     fairness.stand_ins: (lambda s, x: pair(s, stand_in=x), "one-hot ids", "", "net ran on one-hot ids"),
+    fairness.different_machines: (lambda s, x: pair(s, machine=x), "an abacus", "", "net on an abacus"),
+    data.links_left_out: (
+        lambda s, x: pair(s, facts={"links_left_out": x, "test_items": 300}),
+        100,
+        0,
+        "25% of",
+    ),
     fairness.batched_times: (lambda s, x: pair(s, batch=x), 5, 1, "net trained 5 seeds at once"),
     scoring.baseline_matches: (
         lambda s, x: pair(s).add("coin", "baseline", x),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from graphduel import Dataset, Graph, Skip
 from graphduel.datasets.dataset import FixedLinks
+from graphduel.tasks.heads import link_scorer
 from graphduel.tasks.link import link
 from graphduel.tasks.pairs import is_edge, partners, sample_non_edges
 from graphduel.tasks.splits.edges import split_edges, with_own_negatives, with_pairs
@@ -26,7 +27,7 @@ def scored(problem, scorer):
 
 
 def test_a_ring_listed_both_ways_splits_by_edge():
-    parts = split_edges(ring(10), 0.2, 0.2, np.random.default_rng(0))
+    parts = split_edges(ring(10), 0.2, 0.2, np.random.default_rng(0), unseen=True)
     assert (parts.train.n_edges, len(parts.validation.positives), len(parts.test.positives)) == (6, 2, 2)
     held = np.concatenate([parts.validation.positives, parts.test.positives])
     assert not is_edge(parts.train, np.concatenate([held, held[:, ::-1]])).any()
@@ -52,7 +53,7 @@ def test_the_parts_are_disjoint_and_negatives_are_true_non_edges(n, density, see
     network, rng = nx.gnp_random_graph(n, density, seed), np.random.default_rng(seed)
     assume(2 < network.number_of_edges() < n * (n - 1) / 2 - 1)
     graph = Graph.from_edges(list(network.edges), n)
-    parts = split_edges(graph, 0.2, 0.1, rng)
+    parts = split_edges(graph, 0.2, 0.1, rng, unseen=True)
     blocked = with_pairs(graph, parts.validation.negatives)
     test = with_own_negatives(parts.test, blocked, parts.train if hard else None, rng)
     positives = [
@@ -149,3 +150,39 @@ def test_trials_are_scored_on_validation_edges_that_they_were_not_handed(pose, b
         scored(trial, lambda pairs: [frozenset(pair) in unseen for pair in pairs.tolist()]).metrics["mrr"]
         == 1
     )
+
+
+@pytest.mark.parametrize("negatives", ["random", "hard", "shared", "matched"])
+def test_both_ends_of_every_scored_pair_have_a_training_edge(pose, negatives):
+    sparse = Dataset(Graph.from_edges(list(nx.gnm_random_graph(300, 300, seed=0).edges), 300))
+
+    def least_degree(problem):
+        asked = problem.heads["link_scorer"](lambda pairs: pairs, 0)
+        return problem.inputs["graph"].degrees[np.concatenate([asked, *problem.inputs["validation"]])].min()
+
+    problem = pose(link, sparse, f"negatives={negatives},validation=0.2")
+    assert least_degree(problem) == least_degree(problem.for_tuning("link_scorer", True)) == 1
+    assert problem.facts["test_items"] + problem.facts["links_left_out"] == 30 > problem.facts["test_items"]
+    assert least_degree(pose(link, sparse, f"negatives={negatives},unseen=keep")) == 0
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(30, 80), st.integers(2, 5), st.integers(0, 99))
+def test_matched_negatives_are_distinct_non_edges_with_the_positives_ends(n, links, seed):
+    graph = Graph.from_edges(list(nx.barabasi_albert_graph(n, links, seed).edges), n)
+    parts = split_edges(graph, 0.3, 0.2, np.random.default_rng(seed), matched=True)
+    for part in (parts.validation, parts.test):
+        assert sorted(part.negatives.ravel()) == sorted(part.positives.ravel())
+        assert is_edge(graph, part.positives).all()
+    negatives = np.concatenate([parts.validation.negatives, parts.test.negatives])
+    assert not is_edge(graph, negatives).any()
+    assert {len(pair) for pair in unordered(negatives)} == {2}
+    assert len(unordered(negatives)) == len(negatives)
+
+
+def test_the_head_learns_nothing_from_validation_pairs(blocks):
+    # These validation links join different blocks, which no training edge suggests.
+    vectors = np.eye(3)[blocks.labels]
+    across, within = np.c_[np.arange(40), np.arange(40, 80)], np.c_[np.arange(20), np.arange(20, 40)]
+    scorer = link_scorer(vectors, blocks.graph, (across, within), 0)
+    assert scorer(across).max() < scorer(within).min()

@@ -5,9 +5,9 @@ from scipy.sparse.csgraph import connected_components
 
 from graphduel.algorithms.declare import embedding
 from graphduel.algorithms.kernels.paths import path_sums
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 SOURCES = 256

@@ -70,11 +70,18 @@ def girvan_newman(graph: Graph) -> Array:
 @partition(weighted=True, source=LOUVAIN, space=RESOLUTION, max_edges=500_000)
 def python_louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
     """Louvain by the python-louvain package."""
-    from community import best_partition
+    from community import best_partition, induced_graph
 
     require(resolution > 0, "python-louvain:resolution must be above 0.")
-    groups = best_partition(graph.to_networkx(), resolution=resolution, random_state=seed)
-    return np.array([groups[node] for node in range(graph.n_nodes)])
+    network, groups = graph.to_networkx(), np.arange(graph.n_nodes)
+    while True:
+        found = best_partition(network, resolution=resolution, random_state=seed)
+        groups = np.array([found[group] for group in groups.tolist()])
+        # At another resolution, the package stops by a measure that is not the one it raises. So it is started
+        # again on the communities, until it merges none.
+        if resolution == 1 or len(set(found.values())) == len(found):
+            return groups
+        network = induced_graph(found, network)
 
 
 @partition(

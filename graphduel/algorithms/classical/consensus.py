@@ -16,8 +16,8 @@ from graphduel.algorithms.classical.spectral import leading_vectors, spectral_ve
 from graphduel.algorithms.classical.voting import memberships, merge_down, settle
 from graphduel.algorithms.declare import partition
 from graphduel.algorithms.kernels.kmeans import kmeans
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, unit_rows
+from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 

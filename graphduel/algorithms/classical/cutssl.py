@@ -11,8 +11,8 @@ from scipy import sparse
 from graphduel.algorithms.classical.propagation import one_hot
 from graphduel.algorithms.declare import classifier
 from graphduel.algorithms.kernels.balanced import solve_keeping_sums
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 

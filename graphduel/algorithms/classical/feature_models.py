@@ -6,27 +6,28 @@ from functools import partial
 
 import numpy as np
 
-from graphduel.algorithms.classical.features import cosines, reduced_features, smooth, unit_features
+from graphduel.algorithms.classical.features import cosines, reduced_features, smooth
 from graphduel.algorithms.classical.heuristics import Scorer
 from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
 from graphduel.algorithms.kernels.kmeans import kmeans
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 
 SOURCE = "Zhu and Koniusz, Simple spectral graph convolution, 2021"
-SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": [True, False]}
+SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": SCALINGS}
 INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 """Without validation labels, the first."""
 
 
-@classifier(space={"normalize": [True, False]})
+@classifier(space={"normalize": SCALINGS})
 def logistic_features(
-    features: Matrix, labels: Array, validation: Array | None = None, *, normalize: bool = True
+    features: Matrix, labels: Array, validation: Array | None = None, *, normalize: Scaling = True
 ) -> Array:
     """Logistic regression on the features, with no graph at all."""
-    return _best_logistic([unit_features(features, normalize)], labels, validation)
+    return _best_logistic([scaled_features(features, normalize)], labels, validation)
 
 
 @classifier(weighted=True, source=SOURCE, space=SMOOTHING)
@@ -39,7 +40,7 @@ def smoothed_features(
     *,
     hops: int = 8,
     dimensions: int = 128,
-    normalize: bool = True,
+    normalize: Scaling = True,
 ) -> Array:
     """Logistic regression on features averaged over a few hops, and on a node's own where that helps."""
     own, smoothed = _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)
@@ -48,7 +49,13 @@ def smoothed_features(
 
 @embedding(name="smoothed-features", weighted=True, source=SOURCE, space=SMOOTHING)
 def smoothed_embedding(
-    graph: Graph, features: Matrix, seed: int, *, hops: int = 8, dimensions: int = 64, normalize: bool = True
+    graph: Graph,
+    features: Matrix,
+    seed: int,
+    *,
+    hops: int = 8,
+    dimensions: int = 64,
+    normalize: Scaling = True,
 ) -> Array:
     """Features averaged over a few hops."""
     return _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)[1]
@@ -64,7 +71,7 @@ def smoothed_kmeans(
     *,
     hops: int = 8,
     dimensions: int = 64,
-    normalize: bool = True,
+    normalize: Scaling = True,
 ) -> Array:
     """K-means on features averaged over a few hops."""
     points = unit_rows(
@@ -74,14 +81,14 @@ def smoothed_kmeans(
     return kmeans(points, k, np.random.default_rng(seed), starts=10)
 
 
-@link_scorer(space={"normalize": [True, False]})
-def feature_cosine(features: Matrix, *, normalize: bool = True) -> Scorer:
+@link_scorer(space={"normalize": SCALINGS})
+def feature_cosine(features: Matrix, *, normalize: Scaling = True) -> Scorer:
     """The cosine of two nodes' features, with no graph at all."""
-    return partial(cosines, unit_features(features, normalize))
+    return partial(cosines, scaled_features(features, normalize))
 
 
 def _own_and_smoothed(
-    graph: Graph, features: Matrix, seed: int, hops: int, dimensions: int, normalize: bool
+    graph: Graph, features: Matrix, seed: int, hops: int, dimensions: int, normalize: Scaling
 ) -> tuple[Array, Array]:
     require(hops >= 0 and dimensions >= 1, "Smoothing needs hops of at least 0 and dimensions of at least 1.")
     own = reduced_features(features, dimensions, seed, normalize)

@@ -5,28 +5,18 @@ from scipy import sparse
 
 from graphduel.algorithms.classical.propagation import powers, with_loops
 from graphduel.algorithms.kernels.pairs import row_dots
-from graphduel.algorithms.sharing import shared
+from graphduel.algorithms.scaling import Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 CHUNK_CELLS = 2**20
 
 
-def unit_features(features: Matrix, normalize: bool = True) -> Matrix:
-    """Sparse features are taken for words: TF-IDF in rows of length one. Dense ones get a mean length of one."""
-    if isinstance(features, np.ndarray):
-        return features / np.float32(np.sqrt(features.shape[1]))
-    if not normalize:
-        return features
-    from sklearn.feature_extraction.text import TfidfTransformer
-
-    return sparse.csr_array(TfidfTransformer().fit_transform(features), dtype=np.float32)
-
-
 @shared
-def reduced_features(features: Matrix, dimensions: int, seed: int, normalize: bool = True) -> Array:
-    """`unit_features` as a dense array, projected on its leading singular vectors if it has more columns."""
-    rows = unit_features(features, normalize)
+def reduced_features(features: Matrix, dimensions: int, seed: int, normalize: Scaling = True) -> Array:
+    """`scaled_features` as a dense array, projected on its leading singular vectors if it has more columns."""
+    rows = scaled_features(features, normalize)
     if rows.shape[1] <= dimensions:
         return rows if isinstance(rows, np.ndarray) else rows.toarray()
     from sklearn.utils.extmath import randomized_svd

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from graphduel.algorithms.classical.lda import predict_lda
-from graphduel.algorithms.classical.propagation import known_labels, normalised_adjacency
+from graphduel.algorithms.classical.lda import FitOn, fitted_labels, predict_lda
+from graphduel.algorithms.classical.propagation import normalised_adjacency
 from graphduel.algorithms.declare import classifier, partition
 from graphduel.algorithms.kernels.encoder import class_means
 from graphduel.algorithms.kernels.kmeans import kmeans
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
 from graphduel.core.settings import require
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 SOURCE = "Shen, Wang and Priebe, One-hot graph encoder embedding, 2023"
@@ -28,11 +28,12 @@ def gee(
     *,
     normalize: bool = True,
     laplacian: bool = False,
+    fit_on: FitOn = "train",
 ) -> Array:
     """Each node's share of neighbours in each class, then linear discriminant analysis."""
     points = encode(graph, labels, k, normalize=normalize, laplacian=laplacian)
     record.embedding(points)
-    return predict_lda(points, known_labels(labels, validation), k)
+    return predict_lda(points, fitted_labels(labels, validation, fit_on, record), k)
 
 
 @partition(name="gee", weighted=True, source=SOURCE, space=SPACE)

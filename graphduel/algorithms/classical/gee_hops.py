@@ -3,11 +3,12 @@
 import numpy as np
 
 from graphduel.algorithms.classical.features import reduced_features, smooth
-from graphduel.algorithms.classical.propagation import known_labels, normalised_adjacency, one_hot, powers
+from graphduel.algorithms.classical.propagation import normalised_adjacency, one_hot, powers
 from graphduel.algorithms.classical.softmax import fit_probabilities
 from graphduel.algorithms.declare import classifier
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS, Scaling
 from graphduel.core.arrays import Array, Matrix, standardise
+from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 
@@ -31,18 +32,19 @@ def gee_hops(
     k: int,
     seed: int,
     record: Record,
-    validation: Array | None = None,
     *,
     hops: int = HOPS,
     discount: float = DISCOUNT,
 ) -> Array:
     """The classes that reach a node in one, two, three and many hops, and its degree, weighed by a softmax."""
-    scores = hop_scores(graph, labels, k, seed, validation, hops=hops, discount=discount)
+    scores = hop_scores(graph, labels, k, seed, hops=hops, discount=discount)
     record.embedding(scores)
     return scores.argmax(axis=1)
 
 
-@classifier(weighted=True, space=SPACE | {"smoothing": (1, 16), "ridge": (0.01, 10.0, "log")})
+@classifier(
+    weighted=True, space=SPACE | {"smoothing": (1, 16), "ridge": (0.01, 10.0, "log"), "normalize": SCALINGS}
+)
 def gee_hops_features(
     graph: Graph,
     features: Matrix,
@@ -50,13 +52,13 @@ def gee_hops_features(
     k: int,
     seed: int,
     record: Record,
-    validation: Array | None = None,
     *,
     hops: int = HOPS,
     discount: float = DISCOUNT,
     smoothing: int = 8,
     ridge: float = 1.0,
     dimensions: int = 128,
+    normalize: Scaling = True,
 ) -> Array:
     """gee-hops that also weighs what a node's own and its smoothed features say of its class."""
     require(
@@ -64,12 +66,10 @@ def gee_hops_features(
         "gee-hops-features needs smoothing of at least 0, a ridge above 0 and at least 1 dimension.",
     )
     rng = np.random.default_rng(seed)
-    own = reduced_features(features, dimensions, seed)
+    own = reduced_features(features, dimensions, seed, normalize)
     votes = [_ridge_votes(points, labels, k, ridge) for points in (own, smooth(graph, own, smoothing))]
     evidence = np.concatenate([_hop_evidence(graph, labels, k, rng, hops, discount), votes], dtype=np.float32)
-    scores = fit_probabilities(
-        evidence, np.array(FEATURE_WEIGHTS), _degree_traits(graph), known_labels(labels, validation), rng
-    )
+    scores = fit_probabilities(evidence, np.array(FEATURE_WEIGHTS), _degree_traits(graph), labels, rng)
     record.embedding(scores)
     return scores.argmax(axis=1)
 
@@ -79,17 +79,14 @@ def hop_scores(
     labels: Array,
     k: int,
     seed: int,
-    validation: Array | None = None,
     *,
     hops: int = HOPS,
     discount: float = DISCOUNT,
 ) -> Array:
-    """n × k class probabilities. As in GEE, validation labels help to fit the last step but do not spread."""
+    """n × k class probabilities."""
     rng = np.random.default_rng(seed)
     evidence = _hop_evidence(graph, labels, k, rng, hops, discount)
-    return fit_probabilities(
-        evidence, np.array(HOP_WEIGHTS), _degree_traits(graph), known_labels(labels, validation), rng
-    )
+    return fit_probabilities(evidence, np.array(HOP_WEIGHTS), _degree_traits(graph), labels, rng)
 
 
 def _hop_evidence(

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from graphduel.algorithms.declare import embedding
 from graphduel.algorithms.kernels.motifs import diamond_tips, four_cycles, triangles_and_cliques
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 # A subgraph in which a node has the orbit on the left also lies within denser graphlets: this many times for

@@ -1,10 +1,23 @@
 """Linear discriminant analysis with Ledoit-Wolf shrinkage, the last step of GEE and GG-C."""
 
+from typing import Literal
+
 import numpy as np
 
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
 
 RIDGE = 1e-6
+
+FitOn = Literal["train", "train+validation"]
+
+
+def fitted_labels(labels: Array, validation: Array | None, fit_on: FitOn, record: Record) -> Array:
+    """The labels that LDA is fitted on. The GG paper adds the validation labels, which its networks only stop on."""
+    if fit_on == "train" or validation is None:
+        return labels
+    record.note("It also trained on the validation labels, which other methods do not.")
+    return np.maximum(labels, validation)
 
 
 def predict_lda(points: Array, labels: Array, k: int) -> Array:

@@ -6,74 +6,92 @@ import numpy as np
 
 from graphduel.algorithms.classical.communities import leiden_groups, seeded_network
 from graphduel.algorithms.classical.heuristics import Scorer
-from graphduel.algorithms.classical.hiding import hidden_folds, some_non_edges
+from graphduel.algorithms.classical.hiding import hidden_folds
 from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.kernels.pairs import heuristics
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array
 from graphduel.core.settings import require
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
-FOLDS = 10
 MAX_POSITIVES = 10_000
 MAX_EDGES = 3_000_000
 TREES = {"depth": (3, 25), "min_leaf": (1, 100, "log")}
 
 
 @link_scorer(max_edges=MAX_EDGES, space=TREES)
-def decision_tree(graph: Graph, seed: int, *, depth: int = 8, min_leaf: int = 20) -> Scorer:
+def decision_tree(
+    graph: Graph, seed: int, scores_unseen: bool = False, *, depth: int = 8, min_leaf: int = 20
+) -> Scorer:
     """A decision tree on the five heuristics and whether two nodes share a community."""
     from sklearn.tree import DecisionTreeClassifier
 
     require(min(depth, min_leaf) >= 1, "decision-tree needs a depth and min_leaf of at least 1.")
     return _fit(
-        DecisionTreeClassifier(max_depth=depth, min_samples_leaf=min_leaf, random_state=seed), graph, seed
+        DecisionTreeClassifier(max_depth=depth, min_samples_leaf=min_leaf, random_state=seed),
+        graph,
+        training_examples(graph, seed, scores_unseen),
     )
 
 
 @link_scorer(max_edges=MAX_EDGES, space=TREES | {"trees": (50, 400)})
 def random_forest(
-    graph: Graph, seed: int, *, trees: int = 100, depth: int = 10, min_leaf: int = 10
+    graph: Graph,
+    seed: int,
+    scores_unseen: bool = False,
+    *,
+    trees: int = 100,
+    depth: int = 10,
+    min_leaf: int = 10,
 ) -> Scorer:
     """A random forest on the five heuristics and whether two nodes share a community."""
     from sklearn.ensemble import RandomForestClassifier
 
     require(min(trees, depth, min_leaf) >= 1, "random-forest needs trees, depth and min_leaf of at least 1.")
     forest = RandomForestClassifier(trees, max_depth=depth, min_samples_leaf=min_leaf, random_state=seed)
-    return _fit(forest, graph, seed)
+    return _fit(forest, graph, training_examples(graph, seed, scores_unseen))
 
 
 @link_scorer(max_edges=MAX_EDGES, space={"neighbours": (3, 200, "log"), "weights": ["uniform", "distance"]})
 def knn(
-    graph: Graph, seed: int, *, neighbours: int = 50, weights: Literal["uniform", "distance"] = "uniform"
+    graph: Graph,
+    seed: int,
+    scores_unseen: bool = False,
+    *,
+    neighbours: int = 50,
+    weights: Literal["uniform", "distance"] = "uniform",
 ) -> Scorer:
     """The share of links among the training pairs with the nearest heuristics and community flag."""
     from sklearn.neighbors import KNeighborsClassifier
 
     require(neighbours >= 1, "knn:neighbours must be at least 1.")
-    nearest = KNeighborsClassifier(min(neighbours, graph.n_edges, MAX_POSITIVES), weights=weights)
-    return _fit(_on_log_scale(nearest), graph, seed)
+    examples = training_examples(graph, seed, scores_unseen)
+    nearest = KNeighborsClassifier(min(neighbours, len(examples[0]) // 2), weights=weights)
+    return _fit(_on_log_scale(nearest), graph, examples)
 
 
 @link_scorer(max_edges=MAX_EDGES, space={"c": (1e-4, 100.0, "log")})
-def logistic_regression(graph: Graph, seed: int, *, c: float = 1.0) -> Scorer:
+def logistic_regression(graph: Graph, seed: int, scores_unseen: bool = False, *, c: float = 1.0) -> Scorer:
     """Logistic regression on the five heuristics and whether two nodes share a community."""
     from sklearn.linear_model import LogisticRegression
 
     require(c > 0, "logistic-regression:c must be above 0.")
-    return _fit(_on_log_scale(LogisticRegression(C=c, max_iter=1000)), graph, seed)
+    return _fit(
+        _on_log_scale(LogisticRegression(C=c, max_iter=1000)),
+        graph,
+        training_examples(graph, seed, scores_unseen),
+    )
 
 
 @shared
-def training_examples(graph: Graph, seed: int) -> tuple[Array, Array, Array]:
+def training_examples(graph: Graph, seed: int, unseen: bool) -> tuple[Array, Array, Array]:
     """The descriptions of hidden edges and as many non-edges, which is which, and the whole graph's communities."""
     rng = np.random.default_rng(seed)
     tables, linked = [], []
-    for rest, positives in hidden_folds(graph, rng, FOLDS, MAX_POSITIVES):
-        negatives = some_non_edges(graph, len(positives), rng)
-        communities = leiden_groups(seeded_network(rest, seed))
-        tables.append(_describe(rest, communities, np.concatenate([positives, negatives])))
-        linked.append(np.repeat([True, False], [len(positives), len(negatives)]))
+    for fold in hidden_folds(graph, rng, MAX_POSITIVES, unseen):
+        communities = leiden_groups(seeded_network(fold.rest, seed))
+        tables.append(_describe(fold.rest, communities, np.concatenate([fold.positives, fold.negatives])))
+        linked.append(np.repeat([True, False], [len(fold.positives), len(fold.negatives)]))
     # Shuffled, or k-NN would break its many ties in favour of whichever kind comes first.
     order = rng.permutation(sum(map(len, linked)))
     communities = leiden_groups(seeded_network(graph.unweighted(), seed))
@@ -92,8 +110,8 @@ def _on_log_scale(model: Any) -> Any:
     return make_pipeline(FunctionTransformer(np.log1p), StandardScaler(), model)
 
 
-def _fit(model: Any, graph: Graph, seed: int) -> Scorer:
-    table, linked, communities = training_examples(graph, seed)
+def _fit(model: Any, graph: Graph, examples: tuple[Array, Array, Array]) -> Scorer:
+    table, linked, communities = examples
     model.fit(table, linked)
 
     def score(pairs: Array) -> Array:

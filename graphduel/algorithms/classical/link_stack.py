@@ -4,19 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from graphduel.algorithms.classical.features import cosines, reduced_features, unit_features
+from graphduel.algorithms.classical.features import cosines, reduced_features
 from graphduel.algorithms.classical.heuristics import Scorer
-from graphduel.algorithms.classical.hiding import hidden_folds, some_non_edges
+from graphduel.algorithms.classical.hiding import Fold, hidden_folds
 from graphduel.algorithms.classical.propagation import powers, with_loops
 from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
 from graphduel.algorithms.kernels.walks import walks_between
+from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix, unit_rows
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import partners
 
-FOLDS = 10
 MAX_POSITIVES = 8000
 NEAREST = 20
 WALK_LENGTH, WALK_TOLERANCE, DAMPING = 6, 1e-3, 0.85
@@ -31,17 +31,20 @@ NOISE_HOPS, NOISE_WIDTH = (4, 16), 64
         "near": (0.01, 2.0, "log"),
         "c": (0.01, 10.0, "log"),
         "dimensions": [64, 128, 256],
+        "normalize": SCALINGS,
     },
 )
 def link_stack(
     graph: Graph,
     seed: int,
     features: Matrix | None = None,
+    scores_unseen: bool = False,
     *,
     trees: int = 100,
     near: float = 0.2,
     c: float = 1.0,
     dimensions: int = 256,
+    normalize: Scaling = True,
 ) -> Scorer:
     """A linear and a boosted model of the heuristics, longer walks, degrees and smoothed features."""
     require(
@@ -51,7 +54,10 @@ def link_stack(
     rng = np.random.default_rng(seed)
     noise = rng.standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
     if features is not None:
-        exact, reduced = unit_features(features), reduced_features(features, dimensions, seed)
+        exact, reduced = (
+            scaled_features(features, normalize),
+            reduced_features(features, dimensions, seed, normalize),
+        )
 
     def describe(known: Graph, pairs: Array) -> Array:
         ends = np.sort(pairs, axis=1)
@@ -59,10 +65,10 @@ def link_stack(
         return np.column_stack([*_graph_signs(known, noise, ends), *alike])
 
     tables, linked, weights = [], [], []
-    for rest, positives in hidden_folds(graph, rng, FOLDS, MAX_POSITIVES):
-        kinds = [positives, *_negatives(graph, rest, positives, rng)]
+    for fold in hidden_folds(graph, rng, MAX_POSITIVES, scores_unseen):
+        kinds = [fold.positives, *_negatives(graph, fold, rng)]
         counts = [len(pairs) for pairs in kinds]
-        tables.append(describe(rest, np.concatenate(kinds)))
+        tables.append(describe(fold.rest, np.concatenate(kinds)))
         linked.append(np.repeat([True, False, False, False], counts))
         # Near non-edges teach the top of a ranking, but at full weight they would make nearness look bad.
         weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
@@ -70,17 +76,14 @@ def link_stack(
     return lambda pairs: model(describe(graph.unweighted(), pairs))
 
 
-def _negatives(graph: Graph, rest: Graph, positives: Array, rng: np.random.Generator) -> list[Array]:
+def _negatives(graph: Graph, fold: Fold, rng: np.random.Generator) -> list[Array]:
     """Non-edges of three kinds: uniform, keeping an end of a positive, and from such an end to a node near it."""
-    ends = positives.ravel()
-    one_end = rng.permuted(positives, axis=1)[:, 0]
-    anywhere = np.column_stack([ends, partners(graph, ends, 1, rng)])
-    nearest = partners(graph, one_end, NEAREST, rng, rest)
+    ends = fold.positives.ravel()
+    one_end = rng.permuted(fold.positives, axis=1)[:, 0]
+    anywhere = np.column_stack([ends, partners(graph, ends, 1, rng, among=fold.among)])
+    nearest = partners(graph, one_end, NEAREST, rng, fold.rest, fold.among)
     nearby = np.column_stack([one_end, rng.permuted(nearest, axis=1)[:, 0]])
-    return [
-        some_non_edges(graph, len(positives), rng),
-        *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby)),
-    ]
+    return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
 
 
 def _graph_signs(graph: Graph, noise: Array, pairs: Array) -> list[Array]:

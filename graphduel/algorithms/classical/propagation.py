@@ -24,11 +24,6 @@ def one_hot(labels: Array, k: int) -> Array:
     return (labels[:, None] == np.arange(k)).astype(np.float64)
 
 
-def known_labels(labels: Array, validation: Array | None) -> Array:
-    """Training and validation labels together."""
-    return labels if validation is None else np.maximum(labels, validation)
-
-
 def with_loops(graph: Graph) -> sparse.csr_array:
     """The normalised adjacency of the graph with a loop at each node, as a GCN has it, in float32."""
     rows = graph.adjacency

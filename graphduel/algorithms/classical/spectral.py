@@ -2,15 +2,16 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.sparse.linalg import LinearOperator
 
 from graphduel.algorithms.classical.propagation import normalised_adjacency
 from graphduel.algorithms.declare import embedding, partition
 from graphduel.algorithms.kernels.kmeans import kmeans
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array, unit_rows
+from graphduel.core.eigen import leading_eigenpairs
+from graphduel.core.record import Record
 from graphduel.core.settings import require
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 SOURCE = (
@@ -60,12 +61,9 @@ def leading_vectors(
     """
     n, rng = operator.shape[0], np.random.default_rng(seed)
     direction = rng.random(n)
-    which = "LM" if negative_too else "LA"
-    values, vectors = eigsh(operator, min(count, n - 1), which=which, tol=NOISE / 100, rng=rng)
-    sizes = np.abs(values) if negative_too else values
-    sizes = np.where(sizes > NOISE * np.abs(values).max(), sizes, 0)
+    values, vectors = leading_eigenpairs(operator, count, rng, tolerance=NOISE / 100, by_size=negative_too)
     # Outside its own component a vector is rounding noise, which unit rows would blow up.
     vectors[np.abs(vectors) < NOISE] = 0
     # Its sign is arbitrary: each is turned towards a seeded direction, the same on every processor.
-    scaled = vectors * np.sign(direction @ vectors) * np.sqrt(sizes)
-    return np.pad(scaled[:, np.argsort(-sizes, kind="stable")], ((0, 0), (0, count - len(sizes))))
+    scaled = vectors * np.sign(direction @ vectors) * np.sqrt(np.abs(values))
+    return np.pad(scaled, ((0, 0), (0, count - len(values))))

@@ -52,8 +52,10 @@ class Dropout(nn.Module):
     itself, and a CUDA graph could not replay a generator for each seed.
     """
 
-    def __init__(self, rate: float, batch: Batch) -> None:
+    def __init__(self, rate: float, batch: Batch, spared: Array | None = None) -> None:
+        """`spared` is a mask of a sparse matrix's stored values that are never dropped."""
         super().__init__()
+        self.spared = None if spared is None else batch.tensor(spared)
         self.rate = rate
         self.batch = batch
         self.masks: Tensor | None = None
@@ -64,7 +66,8 @@ class Dropout(nn.Module):
             return x
         if isinstance(x, Tensor):
             return x * self._mask(x.numel() // len(self.batch)).view(x.shape)
-        return x.with_values(x.values * self._mask(x.values.shape[1]))
+        thinned = x.values * self._mask(x.values.shape[1])
+        return x.with_values(thinned if self.spared is None else x.values.where(self.spared, thinned))
 
     def _mask(self, size: int) -> Tensor:
         if self.masks is None:

@@ -10,8 +10,8 @@ from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.networks.encoder import Encoder
 from graphduel.algorithms.networks.training import Stopping, infer, train
 from graphduel.algorithms.neural.settings import Convolution, Encoding
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 CHECK_EVERY = 5

@@ -10,17 +10,13 @@ from graphduel.algorithms.networks.aggregation import Attention
 from graphduel.algorithms.networks.batch import Batch, Dropout
 from graphduel.algorithms.networks.matrices import SparseMatrix
 from graphduel.algorithms.neural.settings import Attending, Convolution, Encoding, Reconstructing
+from graphduel.algorithms.scaling import signed_columns
 from graphduel.core.arrays import Matrix
 
 
-def feature_matrix(features: Matrix, normalize: bool, batch: Batch) -> Tensor | SparseMatrix:
-    """Sparse rows are normalised one by one. Dense ones are already standardised, so one factor does."""
+def feature_matrix(features: Matrix, batch: Batch) -> Tensor | SparseMatrix:
     if isinstance(features, np.ndarray):
-        scale = features.shape[1] ** -0.5 if normalize else 1
-        return batch.tensor(features).mul_(scale).expand(len(batch), -1, -1)
-    if normalize:
-        features = features.astype(np.float64)
-        features.data /= np.repeat(np.sqrt(features.power(2).sum(axis=1)), np.diff(features.indptr))
+        return batch.tensor(features).expand(len(batch), -1, -1)
     return SparseMatrix.of(features, batch)
 
 
@@ -31,16 +27,18 @@ class Encoder(nn.Module):
         self, features: Matrix, convolution: Convolution | None, width: int, settings: Encoding, batch: Batch
     ) -> None:
         super().__init__()
-        self.features = feature_matrix(features, settings.normalize, batch)
+        self.features = feature_matrix(features, batch)
         heads = settings.heads if isinstance(settings, Attending) else 1
         widths = [features.shape[1], *[settings.hidden // heads * heads] * (settings.layers - 1), width]
         self.layers = nn.ModuleList(
             Layer(inputs, outputs, convolution, depth == settings.layers, settings, batch)
             for depth, (inputs, outputs) in enumerate(pairwise(widths), start=1)
         )
-        if isinstance(self.features, Tensor):
-            # A bag of words survives the loss of some words, but dense columns may be few and all needed.
+        # A bag of words survives the loss of some words, but quantities may be few and all needed.
+        if isinstance(features, np.ndarray):
             self.layers[0].dropout = nn.Identity()
+        elif (is_quantity := signed_columns(features)).any():
+            self.layers[0].dropout = Dropout(settings.dropout, batch, spared=is_quantity[features.indices])
 
     def forward(self, neighbours: SparseMatrix | None = None) -> Tensor:
         x = self.features

@@ -9,8 +9,8 @@ from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.networks.encoder import feature_matrix
 from graphduel.algorithms.networks.training import Stopping, infer, train
 from graphduel.algorithms.neural.settings import Embedding
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 
@@ -21,7 +21,7 @@ class Infomax(nn.Module):
         super().__init__()
         self.batch = batch
         self.neighbours = aggregator("gcn", graph.adjacency, batch)
-        self.features = feature_matrix(features, settings.normalize, batch)
+        self.features = feature_matrix(features, batch)
         inputs = [features.shape[1], *[settings.hidden] * (settings.layers - 1)]
         self.weights = nn.ParameterList(batch.xavier(width, settings.hidden) for width in inputs)
         self.biases = nn.ParameterList(batch.constant(0, 1, settings.hidden) for _ in inputs)

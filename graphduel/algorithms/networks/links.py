@@ -16,12 +16,12 @@ from graphduel.algorithms.networks.encoder import Encoder
 from graphduel.algorithms.networks.matrices import SparseMatrix
 from graphduel.algorithms.networks.training import Stopping, infer, train
 from graphduel.algorithms.neural.settings import Convolution, Linking, Reconstructing, SampledLinking
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
 from graphduel.core.errors import Skip
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.metrics import auc, ranks
-from graphduel.tasks.pairs import is_edge
+from graphduel.tasks.pairs import is_edge, scorable_nodes
 
 MAX_POSITIVES = 30_000
 PAIRS_AT_ONCE = 100_000
@@ -42,6 +42,8 @@ class Lesson:
     graph: Graph
     neighbours: SparseMatrix
     positives: Array
+    among: Array
+    """A mask of the nodes that a pair may have as ends."""
 
 
 class LinkModel(nn.Module):
@@ -54,11 +56,13 @@ class LinkModel(nn.Module):
         seed: int,
         device: str,
         settings: Reconstructing,
+        unseen: bool = False,
     ) -> None:
         super().__init__()
         if not graph.n_edges:
             raise Skip("it learns from edges, and the graph has none")
         self.graph, self.convolution, self.settings = graph, convolution, settings
+        self.unseen = unseen
         self.batch = Batch([seed], device)
         self.rng = self.batch.streams[0]
         self.neighbours = aggregator(convolution, graph.adjacency, self.batch)
@@ -71,11 +75,13 @@ class LinkModel(nn.Module):
 
         def objective() -> tuple[Tensor, Tensor]:
             lesson = next(lessons)
-            pairs = np.concatenate([lesson.positives, self.negatives(lesson.positives)])
+            pairs = np.concatenate([lesson.positives, self.negatives(lesson.positives, lesson.among)])
             z = self.encoder(lesson.neighbours)
             scores = self.decoder(z, pairs, lesson.graph)
             is_positive = torch.arange(len(pairs), device=scores.device) < len(lesson.positives)
-            return functional.binary_cross_entropy_with_logits(scores, is_positive.float())[None], z
+            # A tiny graph may have no pair to ask for, and the mean of none is undefined.
+            total = functional.binary_cross_entropy_with_logits(scores, is_positive.float(), reduction="sum")
+            return total[None] / max(len(pairs), 1), z
 
         train(self, objective, self.batch, self.settings, self._stopping(validation), record)
         return self
@@ -100,7 +106,10 @@ class LinkModel(nn.Module):
         return Stopping(score=lambda _: [measure(*map(self.scorer(), validation))], every=CHECK_EVERY)
 
     def lessons(self) -> Iterator[Lesson]:
-        """A test edge is absent from the graph, so the edges to predict are taken out of it too."""
+        """A test edge is absent from the graph, so the edges to predict are taken out of it too.
+
+        As in the test, an edge is not asked for if that leaves one of its ends with none.
+        """
         edges, weights = self.graph.edges(), self.graph.weights()
         hidden = int(np.ceil(self.settings.hide * len(edges)))
         sampled = self.settings.neighbours if isinstance(self.settings, SampledLinking) else 0
@@ -116,21 +125,27 @@ class LinkModel(nn.Module):
                     sample_neighbours(seen.adjacency, sampled, self.rng) if sampled else seen.adjacency
                 )
                 neighbours = aggregator(self.convolution, adjacency, self.batch)
+            among = scorable_nodes(seen, self.unseen)
             for chosen in np.array_split(targets, np.ceil(len(targets) / MAX_POSITIVES)):
                 positives = edges.take(chosen, axis=0)
                 positives[::2] = positives[::2, ::-1]  # the order is random, and so is now the orientation
-                yield Lesson(seen, neighbours, positives)
+                yield Lesson(seen, neighbours, positives.compress(_within(among, positives), axis=0), among)
 
-    def negatives(self, positives: Array) -> Array:
-        pairs = self.rng.integers(self.graph.n_nodes, size=positives.shape)
+    def negatives(self, positives: Array, among: Array) -> Array:
+        pairs = self.rng.choice(np.flatnonzero(among), size=positives.shape)
         anchored = int(len(pairs) * self.decoder.anchored_share)
         pairs[:anchored, 0] = positives[:anchored, 0]
         nearby = int(len(pairs) * self.decoder.nearby_share)
         pairs[:nearby, 1] = self._walk(pairs[:nearby, 0])
-        return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_edge(self.graph, pairs), axis=0)
+        is_free = (pairs[:, 0] != pairs[:, 1]) & ~is_edge(self.graph, pairs)
+        return pairs.compress(is_free & _within(among, pairs), axis=0)
 
     def _walk(self, nodes: Array) -> Array:
         rows = self.graph.adjacency
         for _ in range(WALK_STEPS):
             nodes = rows.indices[self.rng.integers(rows.indptr[nodes], rows.indptr[nodes + 1])]
         return nodes
+
+
+def _within(among: Array, pairs: Array) -> Array:
+    return among[pairs[:, 0]] & among[pairs[:, 1]]

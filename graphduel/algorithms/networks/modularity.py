@@ -12,8 +12,8 @@ from graphduel.algorithms.networks.encoder import Encoder
 from graphduel.algorithms.networks.matrices import SparseMatrix
 from graphduel.algorithms.networks.training import Stopping, infer, train
 from graphduel.algorithms.neural.settings import Encoding
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 

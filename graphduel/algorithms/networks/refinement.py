@@ -14,8 +14,8 @@ from graphduel.algorithms.networks.classification import Targets
 from graphduel.algorithms.networks.modularity import ModularityLoss
 from graphduel.algorithms.networks.training import Stopping, infer, train
 from graphduel.algorithms.neural.settings import Classifying, Grouping
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.metrics import agreement
 

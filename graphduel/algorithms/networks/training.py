@@ -13,8 +13,8 @@ from torch.optim.adam import adam
 
 from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.neural.settings import Training
-from graphduel.algorithms.record import Record
 from graphduel.core.arrays import Array
+from graphduel.core.record import Record
 
 CUDA_WARM_UP_STEPS = 3
 

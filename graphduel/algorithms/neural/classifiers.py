@@ -7,8 +7,9 @@ from graphduel.algorithms.declare import classifier
 from graphduel.algorithms.neural import sources
 from graphduel.algorithms.neural.inputs import features_or_identities, identities, with_graphlets
 from graphduel.algorithms.neural.settings import Attending, Convolution, Encoding, with_settings
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 DEFAULTS = Encoding(lr=0.02, weight_decay=1e-4, dropout=0.7)
@@ -20,7 +21,7 @@ SPACE = {
     "dropout": (0.0, 0.8),
     "residual": [False, True],
     "norm": ["none", "layer", "batch"],
-    "normalize": [True, False],
+    "normalize": SCALINGS,
 }
 MAX_EDGES = 5_000_000
 
@@ -29,7 +30,7 @@ def _declare(
     name: str,
     summary: str,
     convolution: Convolution,
-    read: Callable[[Graph, Matrix | None, Record], Matrix],
+    read: Callable[[Graph, Matrix | None, Record, Scaling], Matrix],
     defaults: Encoding = DEFAULTS,
 ) -> Any:
     def network(
@@ -46,7 +47,7 @@ def _declare(
     ) -> list[Array]:
         from graphduel.algorithms.networks.classification import classify
 
-        inputs = read(graph, features, record)
+        inputs = read(graph, features, record, settings.normalize)
         return classify(graph, convolution, inputs, labels, validation, k, seeds, device, record, settings)
 
     network.__doc__ = summary
@@ -118,4 +119,5 @@ def mlp(
     """A perceptron on the features alone: what the networks reach without the graph."""
     from graphduel.algorithms.networks.classification import classify
 
-    return classify(None, None, features, labels, validation, k, seeds, device, record, settings)
+    inputs = scaled_features(features, settings.normalize)
+    return classify(None, None, inputs, labels, validation, k, seeds, device, record, settings)

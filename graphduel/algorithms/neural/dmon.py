@@ -4,11 +4,18 @@ from graphduel.algorithms.declare import partition
 from graphduel.algorithms.neural import sources
 from graphduel.algorithms.neural.inputs import features_or_identities
 from graphduel.algorithms.neural.settings import Encoding, with_settings
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
-SPACE = {"lr": (1e-3, 5e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128], "dropout": (0.0, 0.7)}
+SPACE = {
+    "lr": (1e-3, 5e-2, "log"),
+    "layers": (1, 3),
+    "hidden": [32, 64, 128],
+    "dropout": (0.0, 0.7),
+    "normalize": SCALINGS,
+}
 
 
 @partition(family="neural", weighted=True, source=sources.DMON, space=SPACE, max_edges=1_000_000)
@@ -26,4 +33,5 @@ def dmon(
     """A GCN on node features, trained to raise the modularity of its soft groups."""
     from graphduel.algorithms.networks.modularity import pool
 
-    return pool(graph, features_or_identities(graph, features, record), k, seed, device, record, settings)
+    inputs = features_or_identities(graph, features, record, settings.normalize)
+    return pool(graph, inputs, k, seed, device, record, settings)

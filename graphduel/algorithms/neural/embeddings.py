@@ -11,8 +11,9 @@ from graphduel.algorithms.neural.inputs import (
     graphlet_features,
 )
 from graphduel.algorithms.neural.settings import Embedding, Reconstructing, with_settings
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 SPACE = {"lr": (5e-4, 2e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128, 256]}
@@ -47,7 +48,7 @@ def _declare_forms(
         *,
         settings: Embedding,
     ) -> Array:
-        inputs = features_or_centralities(graph, features, seed, record)
+        inputs = features_or_centralities(graph, features, seed, record, settings.normalize)
         return learn(graph, inputs, seed, device, record, settings)
 
     def on_centralities(
@@ -60,13 +61,18 @@ def _declare_forms(
     ) -> Array:
         return learn(graph, graphlet_features(graph), seed, device, record, settings)
 
-    def declare(function: Callable[..., Array], suffix: str, reads: str) -> Any:
+    def declare(function: Callable[..., Array], suffix: str, reads: str, **more: Any) -> Any:
         function.__doc__ = f"{idea}, from {reads}."
-        options = {"name": name + suffix, "source": source, "space": space, "max_edges": MAX_EDGES}
+        options = {
+            "name": name + suffix,
+            "source": source,
+            "space": {**space, **more},
+            "max_edges": MAX_EDGES,
+        }
         return embedding(family="neural", weighted=True, **options)(with_settings(defaults)(function))
 
     return [
-        declare(on_features, "", "node features"),
+        declare(on_features, "", "node features", normalize=SCALINGS),
         declare(on_centralities, "-centrality", "centralities"),
         declare(on_graphlets, "-graphlets", "graphlet counts"),
     ]

@@ -4,8 +4,7 @@ import numpy as np
 
 from graphduel.algorithms.classical.gee import cluster, encode
 from graphduel.algorithms.classical.gee_hops import hop_scores
-from graphduel.algorithms.classical.lda import predict_lda
-from graphduel.algorithms.classical.propagation import known_labels
+from graphduel.algorithms.classical.lda import FitOn, fitted_labels, predict_lda
 from graphduel.algorithms.classical.spectral import spectral_vectors
 from graphduel.algorithms.declare import classifier, partition
 from graphduel.algorithms.neural import sources
@@ -16,9 +15,9 @@ from graphduel.algorithms.neural.settings import (
     WarmGrouping,
     with_settings,
 )
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import shared
 from graphduel.core.arrays import Array, standardise, unit_rows
+from graphduel.core.record import Record
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 SPACE = {"lr": (1e-3, 1e-1, "log"), "layers": (1, 4)}
@@ -122,12 +121,14 @@ def gg_c(
     device: str = "cpu",
     *,
     settings: WarmClassifying,
+    fit_on: FitOn = "train",
 ) -> list[Array]:
     """Linear discriminant analysis on GG's output and the encoder embedding, side by side."""
     outputs = _refined(graph, labels, validation, k, seeds, device, record, settings)
+    fitted = fitted_labels(labels, validation, fit_on, record)
     return [
         predict_lda(standardise(np.hstack([output, encode(graph, training, k)])), known, k)
-        for output, training, known in zip(outputs, labels, known_labels(labels, validation), strict=True)
+        for output, training, known in zip(outputs, labels, fitted, strict=True)
     ]
 
 

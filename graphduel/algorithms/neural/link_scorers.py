@@ -7,8 +7,9 @@ from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.neural import sources
 from graphduel.algorithms.neural.inputs import features_for_links, identities
 from graphduel.algorithms.neural.settings import Convolution, Linking, SampledLinking, with_settings
-from graphduel.algorithms.record import Record
+from graphduel.algorithms.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 SPACE = {
@@ -19,7 +20,7 @@ SPACE = {
     "hide": (0.0, 0.6),
     "hops": (1, 6),
     "residual": [False, True],
-    "normalize": [True, False],
+    "normalize": SCALINGS,
 }
 # One layer beat two on validation pairs: the ReLU between them costs more than the second hop brings.
 FOR_MLP: dict[str, Any] = {"layers": 1, "lr": 0.02}
@@ -36,14 +37,15 @@ def _declare(
         record: Record,
         features: Matrix | None = None,
         validation: tuple[Array, Array] | None = None,
+        scores_unseen: bool = False,
         device: str = "cpu",
         *,
         settings: Linking,
     ) -> Callable[[Array], Array]:
         from graphduel.algorithms.networks.links import LinkModel
 
-        inputs = features_for_links(graph, features, record)
-        model = LinkModel(graph, inputs, convolution, decoder, seed, device, settings)
+        inputs = features_for_links(graph, features, record, settings.normalize)
+        model = LinkModel(graph, inputs, convolution, decoder, seed, device, settings, scores_unseen)
         return model.fit(validation, record).scorer()
 
     network.__doc__ = summary
@@ -97,6 +99,7 @@ def gcn_structure(
     seed: int,
     record: Record,
     validation: tuple[Array, Array] | None = None,
+    scores_unseen: bool = False,
     device: str = "cpu",
     *,
     settings: Linking,
@@ -104,5 +107,5 @@ def gcn_structure(
     """A GCN that never takes features: it learns a vector for each node and degree."""
     from graphduel.algorithms.networks.links import LinkModel
 
-    model = LinkModel(graph, identities(graph), "gcn", "dot", seed, device, settings)
+    model = LinkModel(graph, identities(graph), "gcn", "dot", seed, device, settings, scores_unseen)
     return model.fit(validation, record).scorer()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from graphduel.algorithms.scaling import Scaling
 from graphduel.core.settings import require, spell
 
 Convolution = Literal["gcn", "sage", "gat"]
@@ -37,8 +38,7 @@ class Embedding(Training):
     """For a network that turns node features into vectors."""
 
     hidden: int = 64
-    normalize: bool = True
-    """Scale the feature rows to about unit length."""
+    normalize: Scaling = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -117,7 +117,8 @@ def export(
     with Folder.open(folder) as opened:
         opened.claim([file.absolute()])
         try:
-            table = export_stored(opened.store, task, algorithm, dataset, top, Limits(timeout, memory))
+            limits, warn = Limits(timeout, memory), console(stderr=True).print
+            table = export_stored(opened.store, task, algorithm, dataset, top, limits, warn)
         except ExportFailed as failure:
             console(stderr=True).print(f"Error: {failure}")
             raise typer.Exit(1) from None

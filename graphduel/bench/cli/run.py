@@ -60,10 +60,13 @@ def run(
     ] = None,
 ) -> None:
     """Run a suite and write its leaderboard. Finished runs are reused."""
+    from graphduel.bench.folder import mark_starting
     from graphduel.bench.request import Request
     from graphduel.bench.runner import preview, running
     from graphduel.bench.workers.job import Limits
 
+    if not dry_run:
+        mark_starting(out)
     request = Request(
         Limits(timeout, memory, threads),
         suite,

@@ -11,7 +11,7 @@ from graphduel.bench.gate.compare import ORDER, Finding
 from graphduel.reports.results import Results
 
 NOTHING_COMPARED = "There was nothing to compare: no row of the baseline has a score in this run."
-NOISY = "Too noisy to guard (a drop below the figure is caught only if every seed has it)"
+NOISY = "Too noisy to guard (a drop below the figure passes if some seed gained)"
 MOST_SHOWN = 10
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#]")

@@ -21,6 +21,8 @@ class Row:
     ranked_by: list[str]
     scores: dict[str, list[float | None]]
     """For each metric, its value under seeds 0, 1, ... `seconds` is there only if time is gated."""
+    machine: str = ""
+    """Where those seconds were measured."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> Row:
             for metric, values in scores.items()
             if any(value is not None for value in values)
         },
+        " and ".join(sorted({outcome.machine for outcome in outcomes} - {""})) if with_time else "",
     )
 
 
@@ -91,10 +94,11 @@ def to_text(baseline: Baseline) -> str:
             + f"\n{indent[2:]}}}"
         )
 
-    rows = ",".join(
-        f'\n    {{"cell": {line(names)}, "ranked_by": {line(row.ranked_by)}, "scores": {block(row.scores, " " * 6)}}}'
-        for names, row in sorted(baseline.rows.items())
-    )
+    def row_text(names: Names, row: Row) -> str:
+        head = {"cell": names, "ranked_by": row.ranked_by} | ({"machine": row.machine} if row.machine else {})
+        return f'\n    {line(head)[:-1]}, "scores": {block(row.scores, " " * 6)}}}'
+
+    rows = ",".join(row_text(*item) for item in sorted(baseline.rows.items()))
     parts = {
         FORMAT_KEY: line(FORMAT_VERSION),
         "seeds": line(baseline.seeds),
@@ -141,4 +145,4 @@ def _read_row(row: dict[str, Any], seeds: int) -> Row:
     }
     if len(row["cell"]) != 3 or any(len(values) != seeds for values in scores.values()):
         raise ValueError(f"the row {row['cell']} must have three names, and {seeds} values for each metric")
-    return Row(list(row["ranked_by"]), scores)
+    return Row(list(row["ranked_by"]), scores, str(row.get("machine", "")))

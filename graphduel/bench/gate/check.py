@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from graphduel.bench.folder import write_whole
+from graphduel.bench.api import Leaderboard
+from graphduel.bench.dependencies import FileHashes, is_installed
+from graphduel.bench.folder import STARTING, write_whole
 from graphduel.bench.gate.account import Account
 from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_cell, summarise, to_text
 from graphduel.bench.gate.compare import compare
@@ -38,8 +40,7 @@ def check(
     With `update`, it writes the baseline instead, and keeps the tolerances and the time factor in it.
     """
     __tracebackhide__ = True  # pytest then shows the account, not this function
-    with Store.open(Path(results)) as store:
-        run = store.results()
+    run = results._run if isinstance(results, Leaderboard) else _latest_run(Path(results))
     path = Path(baseline)
     is_first = update and not (path.exists() and path.stat().st_size)
     stored = summarise(run, {}, None) if is_first else read_baseline(path)
@@ -62,6 +63,23 @@ def check(
     if not account.passed:
         raise GateFailed(account.text())
     return account.text()
+
+
+def _latest_run(folder: Path) -> Results:
+    """Refused if it is known not to be the run of the present code."""
+    with Store.open(folder) as store:
+        run = store.results()
+    require(
+        not (folder / STARTING).exists(),
+        f"The last run in {folder} stopped before it began, so these scores are older. Run it again first.",
+    )
+    read = {id(each.dependencies): each.dependencies.files for each in run.runs if each.dependencies}
+    hashes = FileHashes()
+    for files in (run.provenance.plugin_sources, *read.values()):
+        # The gate may well run in another environment, so installed files are not compared.
+        for name in hashes.edited({name: hashed for name, hashed in files.items() if not is_installed(name)}):
+            raise UsageError(f"{name} has changed since the run in {folder}. Run it again first.")
+    return run
 
 
 def _update(run: Results, options: Baseline, path: Path) -> str:

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from graphduel.bench import defaults
@@ -11,11 +11,14 @@ from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, Names
 from graphduel.core.settings import name_of, spell
 from graphduel.reports.results import Results, Run
 
-Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "held"]
+Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "untimed", "held"]
 FAILING = ("broken", "missing", "dropped", "slower", "changed")
-ORDER = (*FAILING, "gained", "new", "held")
+ORDER = (*FAILING, "gained", "new", "untimed", "held")
 SPREAD_ALLOWED = 5
 """In tolerances. Pairing cancels the spread over seeds, until a change redraws a method's own randomness."""
+HARMLESS_MOVE = 0.003
+"""How far other processors and thread counts move a score. benchmarks/gate_noise.py measures it."""
+COLLAPSE_DEVIATIONS, COLLAPSE_TOLERANCES = 4, 5
 MIN_SLOWDOWN_SECONDS = 0.05
 """Less than this is the machine's noise, whatever the ratio."""
 
@@ -30,7 +33,7 @@ class Finding:
     reason: str = ""
     drop: float = 0.0
     blind_below: float = 0.0
-    """If it is too noisy to guard: a drop smaller than this is caught only if every seed has it."""
+    """If it is too noisy to guard: a smaller drop passes if some seed gained."""
 
     @property
     def fails(self) -> bool:
@@ -47,7 +50,13 @@ def compare(results: Results, baseline: Baseline, metrics: Sequence[str]) -> lis
     ]
     for names, runs in cells.items():
         statuses = {run.outcome.status for run in runs} - {"skipped"}
-        if names not in baseline.rows and statuses:
+        if names in baseline.rows:
+            continue
+        if failed := next((run for run in runs if run.outcome.status == "failed"), None):
+            findings.append(
+                Finding(names, "broken", reason=f"seed {failed.seed}, failed: {failed.outcome.message}")
+            )
+        elif statuses:
             findings.append(Finding(names, "new", reason=", ".join(sorted(statuses - {"ok"}))))
     return sorted(
         findings, key=lambda finding: (ORDER.index(finding.verdict), -abs(finding.drop), finding.names)
@@ -61,10 +70,16 @@ def tolerance_for(tolerances: dict[str, float], algorithm: str, metric: str) -> 
     return next((tolerances[key] for key in keys if key in tolerances), defaults.TOLERANCE)
 
 
-def is_real(drops: Sequence[float], tolerance: float) -> bool:
-    """Whether the mean drop exceeds the tolerance, and either every seed dropped or it is over two standard errors."""
+def is_real(drops: Sequence[float], tolerance: float, deviation: float) -> bool:
+    """Whether one seed collapsed, or the mean drop is past the tolerance and is not a fresh draw of the noise.
+
+    `deviation` is that of the baseline's seeds. None of the noise comes from the run on trial, whose own fault
+    would widen it.
+    """
+    if round(max(drops), DECIMALS) > max(COLLAPSE_DEVIATIONS * deviation, COLLAPSE_TOLERANCES * tolerance):
+        return True
     mean = round(statistics.fmean(drops), DECIMALS + 2)
-    return mean > tolerance and (min(drops) > 0 or mean > _two_errors(drops))
+    return mean > tolerance and (min(drops) >= -HARMLESS_MOVE or mean > 2 * deviation / math.sqrt(len(drops)))
 
 
 def _judge(
@@ -101,8 +116,20 @@ def _judge(
             results.tasks[names[0]].metrics[metric],
             tolerance_for(baseline.tolerances, names[2], metric),
         )
-        yield _judge_metric(names, metric, list(before.values()), after, direction, tolerance)
-    if baseline.time_factor:
+        finding = _judge_metric(names, metric, list(before.values()), after, direction, tolerance)
+        if finding.fails and (
+            added := results.tasks[names[0]].settings.keys() - baseline.tasks.get(names[0], {})
+        ):
+            finding = replace(
+                finding, reason=f"{finding.reason}; the baseline is older than the setting {min(added)}"
+            )
+        yield finding
+    machines = {row.machine, *(by_seed[seed].machine for seed in scored)} - {""}
+    if baseline.time_factor and len(machines) > 1:
+        yield Finding(
+            names, "untimed", reason=f"its times are from different machines: {'; '.join(sorted(machines))}"
+        )
+    elif baseline.time_factor:
         times = [(row.scores["seconds"][seed] or 0.0, by_seed[seed].seconds or 0.0) for seed in scored]
         earlier, now = map(statistics.median, zip(*times, strict=True))
         is_slower = now > max(earlier * baseline.time_factor, earlier + MIN_SLOWDOWN_SECONDS)
@@ -116,20 +143,21 @@ def _judge_metric(
 ) -> Finding:
     drops = [direction * (old - new) for old, new in zip(before, after, strict=True)]
     gains = [-drop for drop in drops]
-    verdict: Verdict = (
-        "dropped" if is_real(drops, tolerance) else "gained" if is_real(gains, tolerance) else "held"
-    )
-    moved, spread = _two_errors(drops), _two_errors(before)
-    is_noisy = moved > tolerance or spread > SPREAD_ALLOWED * tolerance
+    deviation = statistics.stdev(before) if len(before) > 1 else 0.0
+    dropped, gained = (is_real(changes, tolerance, deviation) for changes in (drops, gains))
+    verdict: Verdict = "dropped" if dropped else "gained" if gained else "held"
+    noise = 2 * deviation / math.sqrt(len(before))
     return Finding(
         names,
         verdict,
         metric,
         statistics.fmean(before),
         statistics.fmean(after),
-        f"{sum(drop > 0 for drop in drops)} of {len(drops)} seeds dropped" if verdict == "dropped" else "",
+        f"{sum(drop > 0 for drop in drops)} of {len(drops)} seeds dropped, by up to {max(drops):.4f}"
+        if dropped
+        else "",
         statistics.fmean(drops),
-        max(moved, spread) if verdict == "held" and is_noisy else 0.0,
+        noise if verdict == "held" and noise > SPREAD_ALLOWED * tolerance else 0.0,
     )
 
 
@@ -143,7 +171,3 @@ def _what_changed(names: Names, results: Results, baseline: Baseline) -> str:
         return f"the protocol changed: the baseline has {baseline.seeds} seeds and this run {results.provenance.seeds}"
     hashes = zip(baseline.datasets.get(dataset, []), results.datasets[dataset].hashes, strict=False)
     return "the data changed" if any(old != new[:HASH_LENGTH] for old, new in hashes) else ""
-
-
-def _two_errors(values: Sequence[float]) -> float:
-    return 2 * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else 0.0

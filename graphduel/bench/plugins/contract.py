@@ -140,6 +140,7 @@ class Examiner:
             (seed,),
             "cpu",
             "probe",
+            tuple(side.parcel.fingerprint for side in (posed, entry) if side.is_plugin),
         )
         return sandbox.run(job, self._cargo.fetch, stopping=bool)[0]
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,11 +26,20 @@ class Parcel:
     """One of `module`, `script` and `pickled` says where the component comes from."""
 
     identity: tuple[str, str, str]
-    fingerprint: str
+    code: str
+    """A hash of its source, which the components of one file share."""
     files: dict[Path, dict[str, bytes]] = field(default_factory=dict)
     module: str = ""
     script: Path | None = None
     pickled: bytes = b""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.identity, self.code)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [root / name for root, files in self.files.items() for name in files]
 
 
 def identity(component: Component) -> tuple[str, str, str]:
@@ -62,8 +72,7 @@ def pack_object(component: Component) -> Parcel:
 
 
 def _pack(component: Component, sources: Sources, **origin: Any) -> Parcel:
-    fingerprint = digest(identity(component), sources, origin.get("pickled"))
-    return Parcel(identity(component), fingerprint, sources.of_user(), **origin)
+    return Parcel(identity(component), digest(sources, origin.get("pickled")), sources.of_user(), **origin)
 
 
 class _ModuleNotingPickler(cloudpickle.Pickler):

@@ -3,26 +3,27 @@
 import copy
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from graphduel.algorithms.declare import Algorithm
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import forget_shared, shared
+from graphduel.bench.environment import hardware
 from graphduel.bench.workers.job import Finished, Job
 from graphduel.bench.workers.stopwatch import Stopwatch
 from graphduel.core.digest import digest
 from graphduel.core.errors import Skip
+from graphduel.core.record import Record
 from graphduel.core.seeds import sample_nodes, seeded
+from graphduel.core.sharing import forget_shared, shared
 from graphduel.datasets.dataset import Dataset
 from graphduel.reports.results import Outcome
 from graphduel.tasks.answers import CHECKS, BadAnswer
-from graphduel.tasks.declare import Problem, Scores, Task
+from graphduel.tasks.declare import Estimated, Problem, Scores, Task
 
-DATA_INPUTS = ("graph", "features", "labels", "validation", "k", "truth")
+DATA_INPUTS = ("graph", "features", "labels", "validation", "k", "truth", "scores_unseen")
 STACKED_INPUTS = ("labels", "validation")
 PROBED = ("answer", "prediction", *STACKED_INPUTS)
 KEPT_PROBLEMS = 8
@@ -65,6 +66,7 @@ def execute(
     problems = [_pose(dataset, task, tuple(job.task_settings.items()), seed, variant) for seed in job.seeds]
     data = _data_for(algorithm, problems, task.name)
     run = {"seed": job.seeds[0], "seeds": list(job.seeds), "device": job.device}
+    estimated = {name: data.pop(name) for name in list(data) if isinstance(data[name], Estimated)}
     # Copies, since a read-only flag does not stop PyTorch or C from writing.
     arguments = (
         copy.deepcopy(data) | {name: run[name] for name in run.keys() & algorithm.inputs} | job.settings
@@ -76,6 +78,12 @@ def execute(
         forget_shared()
     stopwatch = Stopwatch(announce)
     with seeded(job.seeds[0]), stopwatch.timing():
+        estimates = {name: value.compute() for name, value in estimated.items()}
+        if estimates:
+            answer_key = answer_key and digest(answer_key, estimates)
+            call = replace(call, arguments=arguments | estimates, fingerprint=answer_key)
+        for name, value in estimates.items():
+            record.value(f"estimated {name}", value)
         answers = _shared_answers(call, record) if answer_key else call.answers(record)
         predictions = [
             problem.heads[algorithm.kind](answer, seed) if algorithm.kind in problem.heads else answer
@@ -88,6 +96,7 @@ def execute(
         record.embedding(answers[0])
     common = {
         "seconds": stopwatch.seconds / len(job.seeds),
+        "machine": hardware(),
         "batch": len(job.seeds),
         "given": _given(data, problems[0].head_inputs if is_embedding else ()),
         "stand_in": record.stand_in_for_features,
@@ -135,6 +144,8 @@ def _data_for(algorithm: Algorithm, problems: list[Problem], task: str) -> dict[
         elif algorithm.inputs[name]:
             absent = "the graph has none" if name == "features" else f"the {task} task gives none here"
             raise Skip(f"needs {name}, and {first.lacking.get(name, absent)}")
+    if "labels" in data:
+        data |= {name: value.with_labels for name, value in data.items() if isinstance(value, Estimated)}
     return data
 
 
@@ -148,7 +159,7 @@ def _given(data: dict[str, Any], from_head: tuple[str, ...]) -> list[str]:
     received = {*data, *from_head}
     if isinstance(data.get("validation"), np.ndarray):
         received.add("labels")
-    return [name for name in DATA_INPUTS if name in received and name != "validation"]
+    return [name for name in DATA_INPUTS if name in received and name not in ("validation", "scores_unseen")]
 
 
 def _scored(task: Task, problem: Problem, prediction: Any, record: Record, common: dict[str, Any]) -> Outcome:

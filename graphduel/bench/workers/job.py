@@ -26,6 +26,8 @@ class Job:
     """Several only for a method that trains them at once."""
     device: str
     purpose: Literal["score", "tune", "export", "probe"] = "score"
+    plugins: tuple[str, ...] = ()
+    """Those of `task` and `algorithm` that a user brought. A worker serves only one such combination."""
 
     @property
     def cargo_keys(self) -> tuple[str, str, str]:
@@ -39,6 +41,15 @@ class Finished:
     """What figures need; from an export, its columns; from a probe, the answer and the labels handed over."""
     answer_key: str = ""
     """Equal for runs that shared one answer."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The hashes of what a plugin read."""
+    lost_trials: int = 0
+    """How many tuning trials failed or passed a limit."""
+
+    @property
+    def is_reusable(self) -> bool:
+        """Another attempt may get past a failure or a limit."""
+        return self.outcome.status in ("ok", "skipped") and not self.lost_trials
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ class WorkerProcess:
             start_new_session=True,
         )
         self._process = psutil.Process(self._worker.pid)
+        self.files: dict[str, str] = {}
+        """What its plugin has read."""
         self._output = b""
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()

@@ -17,6 +17,8 @@ CENSUS_SECONDS, CENSUS_SHARE = 1.0, 0.02
 SETUP_SECONDS = 120
 """What imports, compilation, the split and scoring may take beyond the time limit."""
 MEMORY_SHARE = 0.8
+IDLE_SHARE = 0.15
+"""Of the memory limit: the most that the built-ins' worker may hold while it waits for a plugin's to end."""
 
 
 class _Meter:
@@ -50,19 +52,24 @@ class Sandbox:
         fair_share = MEMORY_SHARE * psutil.virtual_memory().total / sharers
         self._max_bytes = limits.gigabytes * 2**30 if limits.gigabytes else fair_share
         self._worker: WorkerProcess | None = None
+        self._plugins: tuple[str, ...] = ()
+        self._idle_builtin_worker: WorkerProcess | None = None
         self._descendants_bytes = 0
         self._next_census = 0.0
         self._answer_peaks: dict[str, int] = {}
 
     def run(self, job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool]) -> list[Finished]:
+        self._switch_to(job.plugins)
         worker, meter = self._ready_worker(), _Meter()
         worker.send(job)
         while not stopping():
             subject, content = worker.receive(POLL_SECONDS)
             if subject == "finished":
-                return [self._with_memory(finished, meter.peak) for finished in content]
+                return [replace(self._with_memory(each, meter.peak), files=worker.files) for each in content]
             if subject == "fetch":
                 worker.send(fetch(content))
+            elif subject == "files":
+                worker.files = content
             elif subject == "timing":
                 meter.switch(*content)
             if fault := self._fault(worker, meter, len(job.seeds), is_quiet=not subject):
@@ -72,9 +79,29 @@ class Sandbox:
         raise Stopped
 
     def close(self) -> None:
+        self._end_worker()
+        self._worker, self._idle_builtin_worker = self._idle_builtin_worker, None
+        self._end_worker()
+
+    def _end_worker(self) -> None:
         if self._worker:
             self._worker.kill()
         self._worker = None
+
+    def _switch_to(self, plugins: tuple[str, ...]) -> None:
+        """A plugin can change anything in its process, so no other method runs there."""
+        if plugins == self._plugins:
+            return
+        if (
+            not self._plugins
+            and self._worker
+            and self._worker.memory().resident < IDLE_SHARE * self._max_bytes
+        ):
+            self._idle_builtin_worker, self._worker = self._worker, None
+        self._end_worker()
+        if not plugins:
+            self._worker, self._idle_builtin_worker = self._idle_builtin_worker, None
+        self._plugins, self._descendants_bytes = plugins, 0
 
     def _ready_worker(self) -> WorkerProcess:
         """What earlier runs left in a worker, or started from it, must not count against the next."""
@@ -82,7 +109,7 @@ class Sandbox:
         if worker and (
             worker.cause_of_death() or self._census(worker) or worker.memory().resident > self._max_bytes / 2
         ):
-            self.close()
+            self._end_worker()
         if self._worker is None:
             self._worker, self._descendants_bytes = WorkerProcess(self._limits.threads), 0
         return self._worker

@@ -2,21 +2,20 @@
 
 import os
 import pickle
+import random
 import sys
 import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import psutil
 
+from graphduel.bench.dependencies import ReadTracker
 from graphduel.bench.plugins.parcel import Unpacker
 from graphduel.bench.workers.execute import execute
 from graphduel.bench.workers.job import Finished, Job
 from graphduel.bench.workers.memory import memory_of, return_freed_memory
+from graphduel.bench.workers.state import restoring_state
 from graphduel.core.errors import Skip, UsageError
 from graphduel.reports.results import Outcome
 from graphduel.tasks.answers import BadAnswer
@@ -31,7 +30,9 @@ class Worker:
         self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._unpacker = Unpacker(scratch)
+        self._scratch, self._unpacker = scratch, Unpacker(scratch)
+        self._tracker: ReadTracker | None = None
+        self._packed: set[Path] = set()
         self._cargo: dict[str, tuple[Any, int]] = {}
         self._process = psutil.Process()
         self._has_started = False
@@ -39,19 +40,29 @@ class Worker:
     def serve(self) -> None:
         while self._requests.peek(1):
             job = pickle.load(self._requests)
+            if job.plugins and not self._tracker:
+                self._tracker = ReadTracker()
             try:
                 finished = self._run(job)
             except BaseException as error:
                 finished = [Finished(_explain(error))] * len(job.seeds)
+            if self._tracker and self._tracker.update(self._packed, self._scratch):
+                self._say("files", self._tracker.files)
             self._say("finished", finished)
 
     def _run(self, job: Job) -> list[Finished]:
         dataset, task_parcel, algorithm_parcel = map(self._fetch, job.cargo_keys)
+        self._packed.update(task_parcel.paths, algorithm_parcel.paths)
         with (
-            _restoring_state(),
             self._unpacker.open(task_parcel) as task,
             self._unpacker.open(algorithm_parcel) as algorithm,
+            # Inside, since what a plugin sets as it loads must hold in every one of its runs.
+            restoring_state(),
         ):
+            if igraph := sys.modules.get(
+                "igraph"
+            ):  # it has no way to read its generator, and so to restore it
+                igraph.set_random_number_generator(random)
             self._has_started = False
             return execute(job, dataset, task, algorithm, self._announce)
 
@@ -77,19 +88,6 @@ class Worker:
             return
         self._replies.write(pickle.dumps((subject, content), pickle.HIGHEST_PROTOCOL))
         self._replies.flush()
-
-
-@contextmanager
-def _restoring_state() -> Iterator[None]:
-    """Undo the global switches that an algorithm may have thrown, so that they cannot change the next run."""
-    try:
-        with chdir(Path.cwd()), np.errstate(**np.geterr()), warnings.catch_warnings():
-            yield
-    finally:
-        if torch := sys.modules.get("torch"):
-            torch.set_default_dtype(torch.float32)
-            torch.set_grad_enabled(True)
-            torch.set_num_threads(int(os.environ["OMP_NUM_THREADS"]))
 
 
 def _explain(error: BaseException) -> Outcome:

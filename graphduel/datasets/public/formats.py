@@ -22,7 +22,7 @@ from graphduel.datasets.dataset import LabelSplit
 class Contents:
     pairs: Array
     """The edges as stored, between nodes numbered from 0."""
-    labels: Array
+    labels: Array | None
     """A number or a name for each node."""
     features: Matrix | None = None
     ids: Array | None = None
@@ -80,6 +80,10 @@ def read_pairs(edges: Path, labels: Path, features: Path | None = None, *, heade
 def read_matlab(graph: Path, *, label: str = "Y", first_id: int = 1) -> Contents:
     arrays = io.loadmat(graph, variable_names=["Edge", label])
     return Contents(arrays["Edge"][:, :2].astype(np.int64) - first_id, arrays[label].ravel().astype(np.int64))
+
+
+def read_adjacency(graph: Path) -> Contents:
+    return Contents(np.column_stack(io.loadmat(graph, spmatrix=False)["net"].nonzero()), None)
 
 
 def read_connectome(graph: Path) -> Contents:

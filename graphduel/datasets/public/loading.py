@@ -1,7 +1,7 @@
 """From a catalogue entry to a dataset."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from graphduel.datasets.public.entries import Entry
 from graphduel.datasets.public.formats import Contents
 
 _READERS: dict[str, Callable[..., Contents]] = {
+    "adjacency": formats.read_adjacency,
     "connectome": formats.read_connectome,
     "geom-gcn": formats.read_geom_gcn,
     "gml": formats.read_gml,
@@ -30,8 +31,10 @@ _READERS: dict[str, Callable[..., Contents]] = {
 def load_public(entry: Entry) -> Dataset:
     paths = {role: file.fetch(entry.name) for role, file in entry.files.items()}
     contents = _READERS[entry.format](**paths, **entry.layout)
-    graph, cleaning = simplify(contents.pairs, len(contents.labels))
-    class_names, labels = np.unique(contents.labels, return_inverse=True)
+    graph, cleaning = simplify(contents.pairs, entry.nodes)
+    class_names, labels = (
+        ((), None) if contents.labels is None else np.unique(contents.labels, return_inverse=True)
+    )
     return Dataset(
         graph,
         labels,
@@ -45,15 +48,25 @@ def load_public(entry: Entry) -> Dataset:
         cleaning=cleaning | contents.cleaning,
         labels_are_roles=entry.labels_are_roles,
         public_split=contents.public_split,
-        fixed_links=partial(_fixed_links, entry) if entry.link_files else None,
+        fixed_links=_PublishedLinks(entry) if entry.link_files else None,
     )
 
 
-def _fixed_links(entry: Entry) -> FixedLinks:
-    parts = {role: _read_pairs(file.fetch(entry.name)) for role, file in entry.link_files.items()}
-    # HeaRT lists a self-loop for each isolated node.
-    train = parts.pop("train")
-    return FixedLinks(train[train[:, 0] != train[:, 1]], **parts)
+@dataclass(frozen=True)
+class _PublishedLinks:
+    entry: Entry
+
+    @property
+    def fingerprint(self) -> dict[str, str]:
+        return {role: file.sha256 for role, file in self.entry.link_files.items()}
+
+    def __call__(self) -> FixedLinks:
+        parts = {
+            role: _read_pairs(file.fetch(self.entry.name)) for role, file in self.entry.link_files.items()
+        }
+        # HeaRT lists a self-loop for each isolated node.
+        train = parts.pop("train")
+        return FixedLinks(train[train[:, 0] != train[:, 1]], **parts)
 
 
 def _read_pairs(path: Path) -> Array:

@@ -78,7 +78,8 @@ def read_subset(*, start: int, size: int, **files: Path) -> Contents:
     from scipy.sparse.csgraph import breadth_first_order
 
     whole = read_planetoid(**files)
-    adjacency = Graph.from_edges(whole.pairs, len(whole.labels)).adjacency.copy()
+    labels = np.asarray(whole.labels)
+    adjacency = Graph.from_edges(whole.pairs, len(labels)).adjacency.copy()
     nodes = np.sort(breadth_first_order(adjacency, start, return_predecessors=False)[:size])
     pairs = np.column_stack(sparse.triu(adjacency[nodes][:, nodes]).coords)
-    return Contents(pairs, whole.labels[nodes], sparse.csr_array(whole.features)[nodes], ids=nodes)
+    return Contents(pairs, labels[nodes], sparse.csr_array(whole.features)[nodes], ids=nodes)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from graphduel.reports import wording
 from graphduel.reports.boards import Board
-from graphduel.reports.caveats.rule import Finding, Weight, rule
+from graphduel.reports.caveats.rule import Finding, Rerun, Weight, rule
 
 DOMINANT_ABOVE = 2 / 3
+MANY_LEFT_OUT = 0.1
 
 
 @rule(
@@ -29,6 +30,17 @@ def classes_left_out(board: Board) -> Iterator[Finding]:
     if left_out := round(board.fact("classes_left_out")):
         text = f"{left_out} of {board.data.classes} classes {'is' if left_out == 1 else 'are'} not scored."
         yield Finding(board, text, Weight.QUALIFIES, size=left_out, rerun=None)
+
+
+@rule("Some held-out links were not scored", settle="To score links to nodes that have no other edge too:")
+def links_left_out(board: Board) -> Iterator[Finding]:
+    """A link is scored only if both its ends have a training edge, since a node with none gives its link
+    away. Matched negatives also leave out a link whose ends can be swapped with no other's."""
+    if left_out := board.fact("links_left_out"):
+        share = left_out / (left_out + board.fact("test_items"))
+        text = f"{wording.percent(share)} of the held-out links were left out, {left_out:,.0f} in the mean split."
+        weight = Weight.QUALIFIES if share > MANY_LEFT_OUT else Weight.RECORD
+        yield Finding(board, text, weight, size=share, rerun=Rerun({"unseen": "keep"}))
 
 
 @rule(

@@ -107,3 +107,16 @@ def batched_times(board: Board) -> Iterator[Finding]:
     batched = [cell for cell in board.scored if cell.batch > 1]
     for size, cells in grouped(batched, lambda cell: cell.batch).items():
         yield Finding(board, f"{names(cells)} trained {size} seeds at once.", Weight.QUALIFIES, cells)
+
+
+@rule("Times come from different machines", settle="For times that compare, run these again in a new folder:")
+def different_machines(board: Board) -> Iterator[Finding]:
+    """A reused run keeps the time of the machine that ran it. No ratio of times is given across machines."""
+    timed = grouped(
+        ((machine, cell) for cell in board.scored for machine in cell.machines), lambda pair: pair[0]
+    )
+    if len(timed) > 1:
+        places = (
+            f"{names(cell for _, cell in pairs)} on {machine}" for machine, pairs in sorted(timed.items())
+        )
+        yield Finding(board, f"Timed were {'; '.join(places)}.", Weight.QUALIFIES)

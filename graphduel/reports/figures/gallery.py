@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
+from graphduel.reports.cells import timed_alike
 from graphduel.reports.figures import bars, costs, curves, overviews, portraits, roles
 from graphduel.reports.figures.answers import MAX_ROWS, answers_on, dullness, most_telling
 from graphduel.reports.figures.studio import Commission, Figure, NotDrawn, Studio
@@ -71,7 +72,7 @@ def _charts(section: Section) -> Iterator[Commission]:
     richest = [pool for pool in section.pools if pool.metric == whole.metric][-1]
     board = max(most_telling(richest.boards), key=lambda board: len(board.rankings[whole.metric].entries))
     for ranking in board.rankings.values():
-        if len(ranking.entries) > 1:
+        if len(ranking.entries) > 1 and timed_alike(board.scored):
             yield partial(costs.score_against_time, board=board, ranking=ranking)
     yield partial(bars.methods_by_metric, pool=richest)
     yield partial(bars.datasets_by_metric, pool=whole)

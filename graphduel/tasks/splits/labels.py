@@ -74,6 +74,12 @@ def export_split(labels: Array, sees_validation: bool, rng: np.random.Generator)
     return LabelSplit(np.setdiff1d(np.flatnonzero(labels >= 0), held), np.sort(held), held[:0])
 
 
+def training_classes(labels: Array, split: LabelSplit) -> tuple[Array, Array]:
+    """The classes that have training nodes, and each node's place among them, or -1. Methods see those places."""
+    classes = np.unique(labels[split.train])
+    return classes, np.where(np.isin(labels, classes), np.searchsorted(classes, labels), -1)
+
+
 def handed_labels(labels: Array, split: LabelSplit) -> dict[str, Array | None]:
     """The inputs `labels` and `validation`."""
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from graphduel.algorithms.classical import centralities as module
 from graphduel.algorithms.classical.centralities import centralities
 from graphduel.algorithms.kernels.paths import path_sums
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 EIGENVECTOR = 3

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from graphduel.algorithms.classical.blockmodel import explained, refine
 from graphduel.algorithms.classical.consensus import consensus
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from graphduel.algorithms.classical.cutssl import cutssl
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 

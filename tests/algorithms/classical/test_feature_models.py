@@ -12,17 +12,17 @@ from graphduel.algorithms.classical.feature_models import (
     smoothed_kmeans,
 )
 from graphduel.algorithms.classical.features import reduced_features, smooth
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
-WORDS = (np.random.default_rng(0).random((9, 20)) < 0.2).astype(np.float32) * (np.arange(9) > 0)[:, None]
+WORDS = (np.random.default_rng(0).random((9, 120)) < 0.2).astype(np.float32) * (np.arange(9) > 0)[:, None]
 
 
 def test_cosines_agree_with_scikit_learn():
     pairs, counts = np.argwhere(np.ones((9, 9))), sparse.csr_array(WORDS)
     weighed = cosine_similarity(TfidfTransformer().fit_transform(WORDS)).ravel()
     np.testing.assert_allclose(feature_cosine(counts)(pairs), weighed, atol=1e-6)
-    for scorer in (feature_cosine(WORDS), feature_cosine(counts, normalize=False)):
+    for scorer in (feature_cosine(WORDS, normalize="length"), feature_cosine(counts, normalize=False)):
         np.testing.assert_allclose(scorer(pairs), cosine_similarity(WORDS).ravel(), atol=1e-6)
 
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from graphduel.algorithms.classical.gee import cluster, encode, gee, looseness
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 GRAPH = Graph.from_edges([(0, 1), (0, 2), (0, 3), (3, 4)], 6, [1, 5, 4, 2])

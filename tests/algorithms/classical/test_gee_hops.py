@@ -4,7 +4,7 @@ from sklearn.linear_model import Ridge
 
 from graphduel.algorithms.classical.gee import gee
 from graphduel.algorithms.classical.gee_hops import _ridge_votes, gee_hops, gee_hops_features, hop_scores
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 
 
 def accuracy(classes, dataset, shown):

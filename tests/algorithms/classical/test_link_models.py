@@ -27,11 +27,16 @@ def held_out_auc(model, graph, *inputs):
 @pytest.mark.parametrize(("limit", "expected"), [(1000, 78), (20, 20), (3, 3)])
 def test_each_positive_is_absent_from_the_graph_that_describes_it(load, limit, expected):
     graph = load("karate").graph
-    folds = list(hidden_folds(graph, np.random.default_rng(0), 10, limit))
-    for rest, hidden in folds:
-        assert is_edge(graph, hidden).all() and not is_edge(rest, hidden).any()
-        assert rest.n_edges + len(hidden) == 78
-    assert len(np.unique(np.concatenate([hidden for _, hidden in folds]), axis=0)) == expected
+    folds = list(hidden_folds(graph, np.random.default_rng(0), limit, unseen=True))
+    for fold in folds:
+        assert is_edge(graph, fold.positives).all() and not is_edge(fold.rest, fold.positives).any()
+        assert fold.rest.n_edges + len(fold.positives) == 78
+    assert len(np.unique(np.concatenate([fold.positives for fold in folds]), axis=0)) == expected
+
+
+def test_both_ends_of_every_pair_in_a_fold_keep_an_edge(load):
+    for fold in hidden_folds(load("sbm:degree=2").graph, np.random.default_rng(0), 1000):
+        assert fold.rest.degrees[np.concatenate([fold.positives, fold.negatives])].all()
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -54,12 +59,8 @@ def test_a_graph_with_nothing_to_learn_from_is_skipped(model, edges):
 
 def test_link_stack_uses_features_where_the_graph_is_too_sparse(load):
     blocks = load("csbm:n=600,k=8,r=0,degree=2,signal=6")
-    assert (
-        held_out_auc(link_stack, blocks.graph)
-        < 0.7
-        < 0.85
-        < held_out_auc(link_stack, blocks.graph, blocks.features)
-    )
+    alone, helped = (held_out_auc(link_stack, blocks.graph, given) for given in (None, blocks.features))
+    assert helped > max(alone + 0.05, 0.85)
 
 
 def test_the_forest_on_cora(mirror, load):

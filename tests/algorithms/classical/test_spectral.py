@@ -1,9 +1,11 @@
 import networkx as nx
 import numpy as np
+import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from graphduel.algorithms.classical.propagation import normalised_adjacency
 from graphduel.algorithms.classical.spectral import spectral, spectral_embedding, spectral_vectors
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 
@@ -37,3 +39,13 @@ def test_repeated_eigenvalues_repeat_under_a_seed():
 def test_more_dimensions_than_nodes_are_zero():
     points = spectral_vectors(Graph.from_edges([(0, 1), (1, 2)], 3), 5, 0)
     assert points.any(axis=0).tolist() == [True, False, False, False, False]
+
+
+@pytest.mark.parametrize("joined", [False, True])
+@pytest.mark.parametrize("count", [3, 8, 12])
+def test_no_copy_of_a_repeated_eigenvalue_is_missed(count, joined):
+    network = nx.disjoint_union_all([nx.gnm_random_graph(100, 400, seed=1)] * 8)
+    network.add_edges_from((800, node) for node in range(0, 800 * joined, 100))
+    graph = Graph.from_edges(list(network.edges), len(network))
+    expected = np.linalg.eigvalsh(normalised_adjacency(graph, regulariser=1.0).toarray())[::-1][:count]
+    np.testing.assert_allclose((spectral_vectors(graph, count, 0) ** 2).sum(axis=0), expected, atol=1e-6)

@@ -7,11 +7,11 @@ from torch.testing import assert_close
 from torch_geometric.nn import GATConv, GCNConv, SAGEConv
 
 from graphduel.algorithms.networks.aggregation import aggregator, sample_neighbours
-from graphduel.algorithms.networks.encoder import Encoder, feature_matrix
+from graphduel.algorithms.networks.encoder import Encoder
 from graphduel.algorithms.neural.settings import Attending, Encoding, Reconstructing
 from graphduel.datasets.graph import Graph
 
-PLAIN = {"dropout": 0, "normalize": False, "hidden": 6}
+PLAIN = {"dropout": 0, "hidden": 6}
 
 
 def copy_to_pyg(convolution, layer):
@@ -77,10 +77,11 @@ def test_weights_count_but_their_unit_does_not(unit, batch):
     assert gcn[0, 1].tolist() == pytest.approx([1 / 18**0.5, 2 / 6, 3 / 30**0.5])
 
 
-def test_sparse_rows_get_unit_length_and_the_caller_keeps_its_own(batch):
-    rows = sparse.csr_array(np.array([[3, 4], [0, 0], [0, 2e30]], dtype=np.float32))
-    assert feature_matrix(rows, True, batch).values[0].tolist() == pytest.approx([0.6, 0.8, 1])
-    assert rows.data[0] == 3
+def test_dropout_takes_words_and_spares_the_quantities_beside_them(batch):
+    rows = sparse.csr_array(np.c_[np.tile([-1, 1], 20), np.eye(40)].astype(np.float32))
+    encoder = Encoder(rows, None, 2, Encoding(dropout=0.5), batch)
+    values = encoder.layers[0].dropout(encoder.features).values[0].view(40, 2)
+    assert (set(values[:, 0].tolist()), set(values[:, 1].tolist())) == ({-1, 1}, {0, 2})
 
 
 def test_only_nodes_with_too_many_neighbours_sample_them(graph):

@@ -21,12 +21,14 @@ def model(graph, features):
 
 
 def test_the_edges_to_predict_are_hidden_and_change(model, graph):
-    lessons = list(islice(model(hide=0.4).lessons(), 5))
+    network = model(hide=0.6)
+    lessons = list(islice(network.lessons(), 5))
     for lesson in lessons:
         assert is_edge(graph, lesson.positives).all()
         assert not is_edge(lesson.graph, lesson.positives).any()
         assert not lesson.neighbours.pattern.matrix.toarray()[*lesson.positives.T].any()
-        assert lesson.graph.n_edges + len(lesson.positives) == graph.n_edges
+        assert lesson.graph.degrees[lesson.positives].all()
+        assert lesson.graph.degrees[network.negatives(lesson.positives, lesson.among)].all()
     assert len({lesson.graph.fingerprint for lesson in lessons}) == 5
 
 
@@ -40,7 +42,7 @@ def test_an_epoch_takes_a_bounded_sample_and_every_edge_gets_its_turn(model, gra
 @pytest.mark.parametrize("decoder", ["dot", "mlp", "ncn"])
 def test_negatives_are_fresh_non_edges(decoder, model, graph):
     network, positives = model(decoder), np.tile(graph.edges(), (5, 1))
-    first, second = network.negatives(positives), network.negatives(positives)
+    first, second = (network.negatives(positives, graph.degrees > 0) for _ in range(2))
     assert len(first) > len(positives) / 3
     assert not is_edge(graph, first).any()
     assert (first[:, 0] != first[:, 1]).all()

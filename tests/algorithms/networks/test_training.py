@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from graphduel.algorithms.networks.batch import Batch
 from graphduel.algorithms.networks.training import Stopping, train
 from graphduel.algorithms.neural.settings import Training
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 
 
 def test_steps_equal_those_of_torch_adam(batch):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from graphduel.algorithms.record import Record
+from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 
@@ -31,6 +31,8 @@ def call(blocks):
         seeds, record = list(seeds), Record(np.arange(150))
         offered = vars(blocks) | {"k": 3, "seeds": seeds, "seed": seeds[0], "record": record, "device": "cpu"}
         offered |= {"labels": blocks.labels[seeds], "validation": blocks.validation[seeds]}
-        return algorithm(**{name: offered[name] for name in algorithm.inputs} | changes), record
+        return algorithm(
+            **{name: offered[name] for name in offered.keys() & algorithm.inputs} | changes
+        ), record
 
     return run

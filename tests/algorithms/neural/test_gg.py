@@ -6,8 +6,8 @@ from graphduel.algorithms.classical.gee import encode
 from graphduel.algorithms.networks import refinement
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn, gnn_partition
 from graphduel.algorithms.neural.settings import Classifying
-from graphduel.algorithms.record import Record
-from graphduel.algorithms.sharing import forget_shared
+from graphduel.core.record import Record
+from graphduel.core.sharing import forget_shared
 from graphduel.datasets.catalogue import builtin_sources
 
 

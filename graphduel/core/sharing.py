@@ -10,9 +10,9 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from scipy import sparse
 
-from graphduel.algorithms.record import Record
 from graphduel.core.clock import clock
 from graphduel.core.digest import digest
+from graphduel.core.record import Record
 from graphduel.core.seeds import seeded
 
 P = ParamSpec("P")
