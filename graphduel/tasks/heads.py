@@ -3,19 +3,19 @@
 scikit-learn is imported where it is used: a run without embeddings would wait a second for it.
 """
 
-from collections.abc import Callable
-from typing import Any
+import warnings
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from graphduel.core.arrays import Array, standardise, unit_rows
+from graphduel.core.arrays import Array, Matrix, standardise, unit_rows
 from graphduel.core.seeds import stream
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import sample_non_edges, scorable_nodes
 
 STARTS = 10
-INVERSE_PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
+INVERSE_PENALTIES = (1.0, 0.001, 0.01, 0.1, 10.0, 100.0)
 MAX_FITTED_PAIRS = 5000
 CHUNK_CELLS = 2**19
 
@@ -33,25 +33,37 @@ def cluster(vectors: Array, k: int, seed: int) -> Array:
 
 
 def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
-    """Logistic regression. Validation accuracy chooses its penalty, and validation likelihood breaks ties."""
+    return best_logistic([standardise(vectors)], labels, validation, INVERSE_PENALTIES)
+
+
+def best_logistic(
+    candidates: Sequence[Matrix], labels: Array, validation: Array | None, inverse_penalties: Sequence[float]
+) -> Array:
+    """Each node's class by logistic regression on the training labels.
+
+    Validation accuracy chooses among the candidate inputs and the penalties, and validation likelihood breaks
+    ties. Without validation labels, the first of each is taken.
+    """
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
-    points = standardise(vectors)
-    known, classes = points[labels >= 0], labels[labels >= 0]
+    train = np.flatnonzero(labels >= 0)
+    classes = np.unique(labels[train])
 
-    def fit(inverse_penalty: float) -> Any:
-        return LogisticRegression(C=inverse_penalty).fit(known, classes)
+    def probabilities(points: Matrix, c: float) -> Array:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return LogisticRegression(C=c).fit(points[train], labels[train]).predict_proba(points)
 
+    fits = (probabilities(points, c) for points in candidates for c in inverse_penalties)
     if validation is None:
-        return fit(1.0).predict(points)
-    held, truth = points[validation >= 0], validation[validation >= 0]
+        return classes[next(fits).argmax(axis=1)]
+    held, truth = validation >= 0, validation[validation >= 0]
 
-    def merit(model: Any) -> tuple[float, float]:
-        chances = model.predict_proba(held)
-        of_truth = (chances * (model.classes_ == truth[:, None])).sum(axis=1)
-        return np.mean(model.classes_[chances.argmax(axis=1)] == truth), np.log(of_truth + 1e-12).mean()
+    def validation_score(chances: Array) -> tuple[float, float]:
+        of_truth = (chances[held] * (classes == truth[:, None])).sum(axis=1)
+        return np.mean(classes[chances[held].argmax(axis=1)] == truth), np.log(of_truth + 1e-12).mean()
 
-    return max(map(fit, INVERSE_PENALTIES), key=merit).predict(points)
+    return classes[max(fits, key=validation_score).argmax(axis=1)]
 
 
 def link_scorer(

@@ -1,7 +1,5 @@
 """What node features give without a neural network: alone, or smoothed over the graph first."""
 
-import warnings
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -15,6 +13,7 @@ from graphduel.core.arrays import Array, Matrix, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.heads import best_logistic
 
 SOURCE = "Zhu and Koniusz, Simple spectral graph convolution, 2021"
 SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": SCALINGS}
@@ -27,7 +26,7 @@ def logistic_features(
     features: Matrix, labels: Array, validation: Array | None = None, *, normalize: Scaling = True
 ) -> Array:
     """Logistic regression on the features, with no graph at all."""
-    return _best_logistic([scaled_features(features, normalize)], labels, validation)
+    return best_logistic([scaled_features(features, normalize)], labels, validation, INVERSE_PENALTIES)
 
 
 @classifier(weighted=True, source=SOURCE, space=SMOOTHING)
@@ -44,7 +43,7 @@ def smoothed_features(
 ) -> Array:
     """Logistic regression on features averaged over a few hops, and on a node's own where that helps."""
     own, smoothed = _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)
-    return _best_logistic([smoothed, np.hstack([own, smoothed])], labels, validation)
+    return best_logistic([smoothed, np.hstack([own, smoothed])], labels, validation, INVERSE_PENALTIES)
 
 
 @embedding(name="smoothed-features", weighted=True, source=SOURCE, space=SMOOTHING)
@@ -93,20 +92,3 @@ def _own_and_smoothed(
     require(hops >= 0 and dimensions >= 1, "Smoothing needs hops of at least 0 and dimensions of at least 1.")
     own = reduced_features(features, dimensions, seed, normalize)
     return own, smooth(graph, own, hops)
-
-
-def _best_logistic(candidates: Iterable[Matrix], labels: Array, validation: Array | None) -> Array:
-    """Fit on the training labels. Validation accuracy chooses the penalty and among the candidate inputs."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
-    train = np.flatnonzero(labels >= 0)
-
-    def predict(points: Matrix, c: float) -> Array:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return LogisticRegression(C=c).fit(points[train], labels[train]).predict(points)
-
-    answers = (predict(points, c) for points in candidates for c in INVERSE_PENALTIES)
-    return (
-        next(answers) if validation is None else max(answers, key=lambda answer: (answer == validation).sum())
-    )
