@@ -12,7 +12,7 @@ from pathlib import Path
 
 import graphduel
 from graphduel.bench.gate.baseline import read_baseline, summarise
-from graphduel.bench.store import Store
+from graphduel.results.store import Store
 
 BASELINE = Path(__file__).parents[1] / "tests" / "baseline.json"
 PROCESSORS = {

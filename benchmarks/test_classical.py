@@ -11,10 +11,10 @@ from sklearn.preprocessing import normalize
 
 from graphduel.algorithms.classical import gee
 from graphduel.algorithms.classical.communities import louvain
-from graphduel.algorithms.classical.graphlets import orbits
-from graphduel.algorithms.kernels.pairs import heuristics
-from graphduel.tasks.metrics import modularity
+from graphduel.algorithms.ops.graphlets import orbits
+from graphduel.algorithms.ops.kernels.pairs import heuristics
 from graphduel.tasks.pairs import sample_non_edges
+from graphduel.tasks.scoring.metrics import modularity
 
 PAIRS = 100_000
 
@@ -96,7 +96,7 @@ def scipy_gee(graph, k, seed):
             if adjusted_rand_score(previous, groups) == 1:
                 break
         results.append((groups, points))
-    return min(results, key=lambda result: gee.looseness(*result))[0]
+    return min(results, key=lambda result: gee.cluster_spread(*result))[0]
 
 
 @pytest.mark.parametrize("name", ["cora", "lastfm"])

@@ -6,11 +6,11 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks import pyg_peers as pyg
-from graphduel.algorithms.classical.gee import cluster
-from graphduel.algorithms.networks.batch import Batch
-from graphduel.algorithms.networks.refinement import Refiner, refine_groups
-from graphduel.algorithms.neural.settings import Grouping
-from graphduel.core.record import Record
+from graphduel.algorithms.neural.models.batch import SeedBatch
+from graphduel.algorithms.neural.models.declare import NetworkRun
+from graphduel.algorithms.neural.models.refinement import Refiner, refine_groups
+from graphduel.algorithms.neural.models.settings import ClusterSettings
+from graphduel.algorithms.ops.encoder_embedding import cluster
 
 SEEDS = range(50)
 EPOCHS = 300
@@ -23,11 +23,11 @@ def test_many_seeds_of_gg(duel, name, dataset):
     """Both sides get the same GEE starts, and both end by copying their groups to the host."""
     graph, k = dataset.graph, dataset.n_classes
     starts = np.stack([cluster(graph, k, seed)[1] for seed in SEEDS])
-    data, initial = pyg.as_data(graph, device=DEVICE), Refiner(graph, k, starts, 2, Batch(SEEDS, "cpu"))
-    modularity, settings = pyg.sparse_modularity(data), Grouping(epochs=EPOCHS, patience=EPOCHS)
+    data, initial = pyg.as_data(graph, device=DEVICE), Refiner(graph, k, starts, 2, SeedBatch(SEEDS, "cpu"))
+    modularity, settings = pyg.sparse_modularity(data), ClusterSettings(epochs=EPOCHS, patience=EPOCHS)
 
     def ours():
-        return refine_groups(graph, k, starts, None, SEEDS, DEVICE, Record(), settings)
+        return refine_groups(NetworkRun(settings, SEEDS, DEVICE), graph, k, starts, None)
 
     def peer():
         return [pyg.gg_groups(pyg.Gg(initial, seed), data, modularity, EPOCHS) for seed in SEEDS]

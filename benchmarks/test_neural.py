@@ -9,18 +9,18 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks import pyg_peers as pyg
-from graphduel.algorithms.networks.batch import Batch
-from graphduel.algorithms.networks.links import MAX_POSITIVES
-from graphduel.algorithms.networks.refinement import Refiner
 from graphduel.algorithms.neural import classifiers
 from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gnn_partition
 from graphduel.algorithms.neural.link_scorers import gcn_dot
+from graphduel.algorithms.neural.models.batch import SeedBatch
+from graphduel.algorithms.neural.models.links import MAX_POSITIVES
+from graphduel.algorithms.neural.models.refinement import Refiner
 from graphduel.core.arrays import unit_rows
 from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import sample_non_edges
+from graphduel.tasks.scoring.metrics import auc
 
 CLASSIFIER = {"hidden": 64, "lr": 0.02, "weight_decay": 1e-4, "dropout": 0.5}
 PLAIN_ENCODER = {"layers": 2, "dropout": 0.0, "hide": 0.0, "residual": False}
@@ -37,11 +37,11 @@ def seeded_peer():
 def test_gg_clustering_epochs(duel, name, dataset, modularity, goal):
     """From the random start, so that GEE's time is on neither side."""
     graph, k, epochs = dataset.graph, dataset.n_classes, 100
-    data, initial = pyg.as_data(graph), Refiner(graph, k, None, 2, Batch([0], "cpu"))
+    data, initial = pyg.as_data(graph), Refiner(graph, k, None, 2, SeedBatch([0], "cpu"))
     loss = getattr(pyg, f"{modularity}_modularity")(data)
 
     def ours():
-        return gnn_partition(graph, k, [0], Record(), epochs=epochs)[0]
+        return gnn_partition(graph=graph, k=k, seeds=[0], record=Record(), epochs=epochs)[0]
 
     def peer():
         return pyg.gg_groups(pyg.Gg(initial), data, loss, epochs)
@@ -59,9 +59,16 @@ def test_classification(duel, name, dataset, convolution, epochs, goal):
     data, network = pyg.as_data(graph, dataset.features), getattr(classifiers, convolution)
 
     def ours():
-        return network(graph, labels[None], k, [0], Record(), dataset.features, epochs=epochs, **CLASSIFIER)[
-            0
-        ]
+        return network(
+            graph=graph,
+            labels=labels[None],
+            k=k,
+            seeds=[0],
+            record=Record(),
+            features=dataset.features,
+            epochs=epochs,
+            **CLASSIFIER,
+        )[0]
 
     def peer():
         return pyg.classify(convolution, data, labels, k, epochs=epochs, **CLASSIFIER)
@@ -94,15 +101,19 @@ def test_link_gnn_gae_and_dgi(duel, name, dataset, method, epochs, goal):
 
     ours, peer = {
         "gcn-dot": (
-            lambda: gcn_dot(graph, 0, Record(), features, **PLAIN_ENCODER, **sizes),
+            lambda: gcn_dot(
+                graph=graph, features=features, seed=0, record=Record(), **PLAIN_ENCODER, **sizes
+            ),
             lambda: by_dot(pyg.link_vectors(data, edges, MAX_POSITIVES, **sizes)),
         ),
         "gae": (
-            lambda: by_dot(gae(graph, 0, Record(), features, **PLAIN_ENCODER, **sizes)),
+            lambda: by_dot(
+                gae(graph=graph, features=features, seed=0, record=Record(), **PLAIN_ENCODER, **sizes)
+            ),
             lambda: by_dot(pyg.gae_vectors(data, edges, MAX_POSITIVES, **sizes)),
         ),
         "dgi": (
-            lambda: by_cosine(dgi(graph, 0, Record(), features, **sizes)),
+            lambda: by_cosine(dgi(graph=graph, features=features, seed=0, record=Record(), **sizes)),
             lambda: by_cosine(pyg.dgi_vectors(data, **sizes)),
         ),
     }[method]

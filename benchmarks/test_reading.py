@@ -6,7 +6,8 @@ import pyarrow as pa
 import pytest
 from pyarrow import csv
 
-from graphduel.datasets.files import ReadOptions, read_dataset
+from graphduel.datasets.io.convert import as_dataset
+from graphduel.datasets.io.options import ReadOptions
 
 N_NODES, N_EDGES = 10**6, 10**7
 
@@ -26,7 +27,7 @@ def test_reading_an_edge_list(duel, tmp_path, ids, spelling):
     )
 
     def ours():
-        return read_dataset(path, ReadOptions())
+        return as_dataset(path, ReadOptions())
 
     def peer():
         return pd.read_csv(path, dtype=str)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import silhouette_score
 
-from graphduel.algorithms.classical.graphlets import orbits
+from graphduel.algorithms.ops.graphlets import orbits
 from graphduel.core.arrays import standardise
 from graphduel.tasks.heads import k_means
-from graphduel.tasks.silhouette import silhouettes
+from graphduel.tasks.scoring.silhouette import silhouettes
 
 
 @pytest.mark.parametrize("name", ["cora", "actor"])

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from graphduel.bench.listing import TABLES
-from graphduel.bench.registry import Registry
+from graphduel.bench.plugins.registry import Registry
+from graphduel.cli.listing import TABLES
 from graphduel.datasets.public.entries import entries
 
 TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end table -->)", re.DOTALL)

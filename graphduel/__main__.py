@@ -1,3 +1,3 @@
-from graphduel.bench.cli.main import main
+from graphduel.cli.main import main
 
 main()

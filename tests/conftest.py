@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from tests.sheet import Sheet
+
 
 @pytest.fixture(scope="session")
 def command():
@@ -35,7 +37,7 @@ def cli(tmp_path, command):
 @pytest.fixture
 def call(tmp_path, monkeypatch, capsys):
     """As `cli`, in this process, which spares the imports."""
-    from graphduel.bench.cli import main
+    from graphduel.cli import main
 
     def call(*words, status=0):
         monkeypatch.setattr(sys, "argv", ["graphduel", *map(str, words)])
@@ -78,4 +80,16 @@ def no_figures(monkeypatch):
     from graphduel.reports import files
 
     render = files.render
-    monkeypatch.setattr(files, "render", lambda results, figures=True: render(results, figures=False))
+    monkeypatch.setattr(
+        files, "render", lambda results, cache, figures=True: render(results, cache, figures=False)
+    )
+
+
+@pytest.fixture
+def sheet():
+    return Sheet()
+
+
+@pytest.fixture(scope="session")
+def new_sheet():
+    return Sheet

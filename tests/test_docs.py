@@ -57,7 +57,7 @@ def users_files(tmp_path):
         nodes[["age", "income"]].to_csv(folder / "features.csv")
     nx.write_graphml(club, tmp_path / "club.graphml")
     (tmp_path / "results").mkdir()
-    shutil.copy(ROOT / "tests/bench/released/format-1.sqlite", tmp_path / "results/results.sqlite")
+    shutil.copy(ROOT / "tests/results/released/format-1.sqlite", tmp_path / "results/results.sqlite")
 
 
 @pytest.mark.parametrize("guide", GUIDES)

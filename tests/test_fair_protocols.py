@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 import graphduel
-from graphduel.bench.registry import Registry
+from graphduel.bench.plugins.registry import Registry
 from graphduel.core.seeds import seeded
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 
 REGISTRY = Registry()
-FORMS = {name: REGISTRY.forms("algorithm", name) for name in REGISTRY.names("algorithm")}
+FORMS = {name: REGISTRY.algorithms[name] for name in REGISTRY.algorithms}
 
 
 def shortened(name, kind):
@@ -103,7 +103,7 @@ def test_community_tells_k_only_on_request_or_with_the_labels(tmp_path):
 @pytest.mark.parametrize("name", ["gee", "gee-hops", "gee-hops-features", "gg-c", "smoothed-features", "gcn"])
 def test_no_classifier_learns_a_class_that_only_validation_labels_have(name):
     method = FORMS[name]["classifier"].component
-    blocks = REGISTRY.entry("dataset", "csbm").component.function(0, n=300, p=0.2, r=0.01, signal=5)
+    blocks = REGISTRY.datasets.only("csbm").component.function(0, n=300, p=0.2, r=0.01, signal=5)
     part = np.arange(300) % 3
     labels = np.where((part == 0) & (blocks.labels < 2), blocks.labels, -1)
     validation = np.where(part == 1, blocks.labels, -1)

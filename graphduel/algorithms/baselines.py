@@ -1,12 +1,10 @@
 """Floors: what a board gives away to a method that learns nothing, or knows only degrees."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from graphduel.algorithms.classical.hiding import hidden_folds
 from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
-from graphduel.core.arrays import Array
+from graphduel.algorithms.ops.edge_folds import hidden_folds
+from graphduel.core.arrays import Array, Scorer
 from graphduel.datasets.graph import Graph
 
 GROUPS = 4
@@ -33,7 +31,7 @@ def random_classes(graph: Graph, seed: int, k: int) -> Array:
 
 
 @link_scorer(name="random", family="baseline")
-def random_scores(graph: Graph, seed: int) -> Callable[[Array], Array]:
+def random_scores(graph: Graph, seed: int) -> Scorer:
     """Chance: a score drawn for each pair."""
     draws = np.random.default_rng(seed).random(graph.n_nodes)
     # The fractional part is uniform whatever either end drew, and the same in both orientations.
@@ -41,7 +39,7 @@ def random_scores(graph: Graph, seed: int) -> Callable[[Array], Array]:
 
 
 @link_scorer(family="baseline")
-def degrees_only(graph: Graph, seed: int, scores_unseen: bool = False) -> Callable[[Array], Array]:
+def degrees_only(graph: Graph, seed: int, scores_unseen: bool = False) -> Scorer:
     """Boosted trees that see the degrees of a pair's two ends, and nothing else."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 

@@ -1,12 +1,16 @@
-"""The four decorators that make a function an algorithm."""
+"""The decorators that make a function an algorithm."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from graphduel.core.component import Component
 from graphduel.core.errors import unknown
+from graphduel.tasks.inputs import NODE_INPUTS
 
 FAMILIES = ("classical", "neural", "baseline")
+RUN_INPUTS = ("seed", "seeds", "device", "record")
+"""On offer in every task."""
 
 Space = Mapping[str, Sequence[Any]]
 """For each setting to tune: a list of choices, `(low, high)`, or `(low, high, "log")`."""
@@ -14,25 +18,13 @@ Space = Mapping[str, Sequence[Any]]
 
 class Algorithm(Component):
     axis = "algorithm"
-    offered = (
-        "graph",
-        "features",
-        "k",
-        "labels",
-        "validation",
-        "truth",
-        "scores_unseen",
-        "seed",
-        "seeds",
-        "device",
-        "record",
-    )
+    offered = (*(offer.name for offer in NODE_INPUTS), *RUN_INPUTS)
 
     def __init__(
         self,
         function: Callable[..., Any],
-        kind: str,
         *,
+        kind: str,
         name: str | None = None,
         family: str = "classical",
         max_edges: int | None = None,
@@ -60,7 +52,7 @@ class Algorithm(Component):
                 raise self.fault(f"space['{setting}'] must be [choices], (low, high) or (low, high, 'log')")
 
 
-def _is_range(values: Any) -> bool:
+def _is_range(values: object) -> bool:
     match values:
         case (int() | float() as low, int() | float() as high):
             return low <= high
@@ -69,20 +61,66 @@ def _is_range(values: Any) -> bool:
     return False
 
 
-class _Decorator:
-    """Works bare, or called with `name`, `family`, `max_edges`, `space`, `weighted` and `source`."""
+def algorithm(function: Callable[..., Any] | None = None, /, *, kind: str, **options: Any) -> Any:
+    """Declare an algorithm. `partition`, `classifier`, `link_scorer` and `embedding` do so for the usual kinds.
 
-    def __init__(self, kind: str, doc: str) -> None:
-        self.kind = kind
-        self.__doc__ = doc
+    Parameters
+    ----------
+    function : callable
+        It is handed the inputs that its parameters name. Its keyword-only parameters are its settings.
+    kind : str
+        The kind of answer that it returns, as a task declares it.
+    name : str, optional
+        By default the function's, with hyphens for underscores.
+    family : {"classical", "neural", "baseline"}, default "classical"
+    max_edges : int, optional
+        Larger graphs are skipped.
+    space : dict, optional
+        What tuning searches. For each setting, a list of choices, `(low, high)` or `(low, high, "log")`.
+    weighted : bool, default False
+        Whether it uses edge weights.
+    source : str, optional
+        Who published it.
 
-    def __call__(self, function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
-        if function is None:
-            return lambda function: Algorithm(function, self.kind, **options)
-        return Algorithm(function, self.kind, **options)
+    Examples
+    --------
+    >>> import graphduel
+    >>> @graphduel.algorithm(kind="partition", space={"width": (1, 10)})
+    ... def degree_bands(graph, *, width: int = 3):
+    ...     return graph.degrees // width
+    """
+    declare: Callable[..., Algorithm] = partial(Algorithm, kind=kind, **options)
+    return declare(function) if function else declare
 
 
-partition = _Decorator("partition", "Declare a function that returns a group for each node.")
-classifier = _Decorator("classifier", "Declare a function that returns a class for each node.")
-link_scorer = _Decorator("link_scorer", "Declare a function that returns a scorer of (m, 2) arrays of pairs.")
-embedding = _Decorator("embedding", "Declare a function that returns an n × d array.")
+def _decorator(kind: str, returns: str, example: str) -> Callable[..., Any]:
+    def decorator(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+        """Declare a function that returns {returns}.
+
+        Parameters
+        ----------
+        function : callable
+            It is handed the inputs that its parameters name. Its keyword-only parameters are its settings.
+        **options
+            `name`, `family`, `max_edges`, `space`, `weighted` and `source`, as for `graphduel.algorithm`.
+
+        Examples
+        --------
+        >>> import graphduel
+        >>> @graphduel.{kind}
+        ... def by_degree(graph):
+        ...     return {example}
+        """
+        return algorithm(function, kind=kind, **options)
+
+    decorator.__doc__ = str(decorator.__doc__).format(kind=kind, returns=returns, example=example)
+    decorator.__name__ = decorator.__qualname__ = kind
+    return decorator
+
+
+partition = _decorator("partition", "a group for each node", "graph.degrees")
+classifier = _decorator("classifier", "a class for each node", "graph.degrees > 10")
+link_scorer = _decorator(
+    "link_scorer", "a scorer of pairs", "lambda pairs: graph.degrees[pairs].prod(axis=1)"
+)
+embedding = _decorator("embedding", "a vector for each node", "graph.degrees[:, None]")

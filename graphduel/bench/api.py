@@ -11,14 +11,14 @@ from rich.console import Console
 
 from graphduel.bench import defaults
 from graphduel.bench.console import console
-from graphduel.bench.data import Reading
 from graphduel.bench.folder import mark_starting
-from graphduel.bench.request import Request
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.request import Request
 from graphduel.bench.runner import running
-from graphduel.bench.workers.job import Limits
 from graphduel.core.errors import unknown
-from graphduel.datasets.files import ReadOptions
-from graphduel.reports.results import Results
+from graphduel.datasets.io.options import ReadOptions
+from graphduel.reports.figures.cache import FigureCache
+from graphduel.results.records import Results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Leaderboard:
+    """What `graphduel.run` returns. It shows itself in a terminal and in a notebook."""
+
     results: pd.DataFrame
     """The rows of `results.csv`."""
     out: Path
@@ -40,7 +42,22 @@ class Leaderboard:
     def export(
         self, task: str, algorithm: str, dataset: str | None = None, top: int = defaults.EXPORTED_LINKS
     ) -> pd.DataFrame:
-        """Fit one method on all the labels or edges, and return its answer under your node ids."""
+        """Fit one method on all the labels or edges, and return its answer under your node ids.
+
+        Parameters
+        ----------
+        task, algorithm : str
+        dataset : str, optional
+            Which graph, if the run had several.
+        top : int, default 1000
+            How many new links to list.
+
+        Examples
+        --------
+        >>> board = run(tasks="community", datasets="karate", algorithms="leiden", seeds=2, quiet=True)
+        >>> list(board.export("community", "leiden"))
+        ['node', 'community']
+        """
         from graphduel.bench.export import export
 
         return export(self._request, self._run, task, algorithm, dataset, top, warnings.warn)
@@ -58,13 +75,13 @@ class Leaderboard:
 def run(
     suite: str | Path = defaults.SUITE,
     *,
-    tasks: Any = None,
-    datasets: Any = None,
-    algorithms: Any = None,
-    plugins: Any = None,
+    tasks: object = None,
+    datasets: object = None,
+    algorithms: object = None,
+    plugins: object = None,
     seeds: int | None = None,
-    labels: Any = None,
-    features: Any = None,
+    labels: object = None,
+    features: object = None,
     out: str | Path = defaults.OUT,
     tune: int = 0,
     jobs: int | None = None,
@@ -78,14 +95,57 @@ def run(
 ) -> Leaderboard:
     """Run a suite, write its report to `out`, and return the leaderboard.
 
-    The arguments are the options of `graphduel run`. Each of `tasks`, `datasets`, `algorithms` and `plugins` is
-    one item or a list, and takes decorated functions as well as names. `datasets` also takes paths, NetworkX
-    graphs, PyG `Data`, SciPy matrices, DataFrames of edges, and a dict that names them. `read_options` are
-    `source`, `target`, `weight` and `header`.
+    The parameters are the options of `graphduel run`. Each of the first four after `suite` is one item or a list.
 
-    A wrong call raises `UsageError`. An algorithm that fails does not: see the `status` column.
+    Parameters
+    ----------
+    suite : str or Path, default "quick"
+        The name of a built-in suite, or a TOML file.
+    tasks : str or task, optional
+        Keep the boards of these tasks, under these settings, such as "link:test=0.2".
+    datasets : optional
+        Use these on every board: names, paths, decorated functions, NetworkX, igraph or PyG graphs, SciPy
+        matrices, DataFrames of edges, or a dict that names such objects.
+    algorithms : str or algorithm, optional
+        Run these on every board that they fit, in place of the suite's.
+    plugins : path or decorated function, optional
+        Their algorithms join every board that they fit.
+    seeds : int, optional
+        Use the seeds 0 to `seeds - 1`. By default the suite says how many.
+    labels, features : optional
+        For your own graph: a file, a node attribute, or values by node id or position.
+    out : str or Path, default "results"
+        The folder for the store and the report. Runs that it already holds are reused.
+    tune : int, default 0
+        How many tuning trials each run gets.
+    jobs, threads : int, optional
+        How many runs go at a time, by default one for each core, and how many threads each has.
+    device : {"cpu", "cuda"}, default "cpu"
+    timeout, memory : float, optional
+        The limits of each run, in seconds and gigabytes.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on.
+    quiet : bool, default False
+    **read_options
+        `source`, `target`, `weight` and `header`, for an edge list that does not explain itself.
+
+    Returns
+    -------
+    Leaderboard
+
+    Raises
+    ------
+    UsageError
+        For a wrong call or unreadable input. An algorithm that fails raises nothing: see the `status` column.
+
+    Examples
+    --------
+    >>> import graphduel
+    >>> board = graphduel.run(tasks="community", datasets="karate", algorithms="leiden", seeds=2, quiet=True)
+    >>> set(board.results.status)
+    {'ok'}
     """
-    from graphduel.reports.notebook import notebook_html
+    from graphduel.reports.files import notebook_html
     from graphduel.reports.table import results_frame
     from graphduel.reports.terminal import summary
 
@@ -98,16 +158,22 @@ def run(
         algorithms=_as_list(algorithms),
         plugins=_as_list(plugins),
         seeds=seeds,
-        reading=Reading(labels, features, _read_options(read_options)),
+        options=_read_options(read_options | {"labels": labels, "features": features}),
         tune=tune,
         device=device,
     )
-    with running(request, Path(out), jobs, scheduler, console(quiet=quiet)) as (results, computed):
+    with running(request, Path(out), jobs, scheduler, console(quiet=quiet)) as (results, store, computed):
         page = Console(width=120, color_system=None, force_jupyter=False)
         with page.capture() as text:
             page.print(summary(results))
         return Leaderboard(
-            results_frame(results), Path(out), computed, text.get(), notebook_html(results), request, results
+            results_frame(results),
+            Path(out),
+            computed,
+            text.get(),
+            notebook_html(results, FigureCache(store.figure)),
+            request,
+            results,
         )
 
 
@@ -118,5 +184,5 @@ def _read_options(given: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**given)
 
 
-def _as_list(items: Any) -> list[Any]:
+def _as_list(items: object) -> list[object]:
     return [] if items is None else list(items) if isinstance(items, list | tuple) else [items]

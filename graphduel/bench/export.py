@@ -11,21 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphduel.bench.cells import Cell
-from graphduel.bench.data import Reading
-from graphduel.bench.dependencies import FileHashes
-from graphduel.bench.request import Request, prepare
+from graphduel.bench.execution import actions
+from graphduel.bench.execution.supervisor import Supervisor
+from graphduel.bench.planning.experiments import Experiment
+from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.request import Request, prepare
+from graphduel.bench.plugins.dependencies import FileHashes
 from graphduel.bench.runner import require_gpu
-from graphduel.bench.store import Store
-from graphduel.bench.workers.job import Cargo, Limits
-from graphduel.bench.workers.sandbox import Sandbox
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import name_of, require
 from graphduel.datasets.dataset import Dataset
-from graphduel.datasets.files import ReadOptions
-from graphduel.reports.results import Results
+from graphduel.datasets.io.options import ReadOptions
 from graphduel.reports.table import safe_csv
+from graphduel.results.records import Results
+from graphduel.results.store import Store
 
 NODE_COLUMNS, CLASS_COLUMNS = ("node", "source", "target"), ("class", "label")
 
@@ -44,24 +44,23 @@ def export_stored(
     warn: Callable[[str], None],
 ) -> pd.DataFrame:
     """For a run whose graphs and plugins are files, which are read again."""
-    results, origin = store.results(), store.origin()
-    if origin["has_objects"]:
-        raise UsageError(
-            "This run was given objects in Python. Call .export() on what graphduel.run returned."
-        )
-    reading = Reading(origin["labels"], origin["features"], ReadOptions(**origin["options"]))
+    results = store.results()
+    origin, provenance = results.origin, results.provenance
+    require(
+        not origin.has_objects,
+        "This run was given objects in Python. Call .export() on what graphduel.run returned.",
+    )
     request = Request(
         limits,
-        origin["suite"],
-        datasets=origin["datasets"],
-        plugins=results.provenance.plugins,
-        reading=reading,
+        origin.suite,
+        datasets=origin.datasets,
+        plugins=provenance.plugins,
+        options=ReadOptions(**origin.options),
+        device=provenance.device,
     )
     # Its paths were typed in that folder. If the project has moved, they may well hold from this one.
-    with chdir(origin["folder"] if Path(origin["folder"]).is_dir() else Path.cwd()):
-        return export(
-            replace(request, device=results.provenance.device), results, task, algorithm, dataset, top, warn
-        )
+    with chdir(origin.folder if Path(origin.folder).is_dir() else Path.cwd()):
+        return export(request, results, task, algorithm, dataset, top, warn)
 
 
 def export(
@@ -82,27 +81,23 @@ def export(
     single = replace(
         request, tasks=[task], algorithms=[algorithm], plugins=[*request.plugins, *objects], seeds=1, tune=0
     )
-    with closing(Cargo()) as cargo, closing(Sandbox(request.limits, 1)) as sandbox:
-        runs = prepare(single, cargo, only_dataset=label).plan.runs
-        require(len(runs) == 1, f"Export takes one method under one set of settings, not {algorithm}.")
-        planned = runs[0]
-        if planned.job.dataset != results.datasets[label].hashes[0]:
+    with closing(Payloads()) as payloads, closing(Supervisor(request.limits, 1)) as supervisor:
+        plan = prepare(single, payloads, only_dataset=label).plan
+        require(len(plan.runs) == 1, f"Export takes one method under one set of settings, not {algorithm}.")
+        planned = plan.runs[0]
+        if plan.datasets[label].hashes[0] != results.datasets[label].hashes[0]:
             raise UsageError(f"The data of {label} has changed since the run. Run it again first.")
-        require(not planned.objection, f"{algorithm} cannot run on {label}: {planned.objection}.")
-        _check_code(planned.cell, results, warn)
-        settings = planned.job.settings | _tuned_settings(results, planned.cell.labels)
-        (finished,) = sandbox.run(
-            replace(planned.job, settings=settings, purpose="export"), cargo.fetch, stopping=bool
-        )
-        outcome = finished.outcome
+        require(not planned.skip_reason, f"{algorithm} cannot run on {label}: {planned.skip_reason}.")
+        _check_code(planned.experiment, results, warn)
+        settings = planned.job.settings | _tuned_settings(results, planned.experiment.labels)
+        (finished,) = supervisor.run(actions.export, replace(planned.job, settings=settings), payloads.fetch)
+        outcome, columns = finished.outcome, finished.output
         require(outcome.status != "skipped", f"{algorithm} cannot run on {label}: {outcome.message}.")
-        if outcome.status != "ok":
+        if columns is None:
             raise ExportFailed(f"{algorithm} on {label}: {outcome.message}")
-        kept = slice(top if "score" in finished.arrays else None)
-        data = pickle.loads(cargo.fetch(planned.job.dataset))
-    return pd.DataFrame(
-        {name: _in_users_terms(name, column[kept], data) for name, column in finished.arrays.items()}
-    )
+        data = pickle.loads(payloads.fetch(planned.job.dataset))
+    kept = slice(top if "score" in columns else None)
+    return pd.DataFrame({name: _in_users_terms(name, column[kept], data) for name, column in columns.items()})
 
 
 def table_bytes(table: pd.DataFrame, file: Path) -> bytes:
@@ -124,25 +119,25 @@ def _choose(axis: str, wanted: str | None, labels: list[str]) -> str:
     return matches[0]
 
 
-def _check_code(cell: Cell, results: Results, warn: Callable[[str], None]) -> None:
+def _check_code(experiment: Experiment, results: Results, warn: Callable[[str], None]) -> None:
     """A plugin must be as it was scored. A built-in may be exported without a score, but not silently."""
-    for side in (cell.task, cell.algorithm):
-        if side.entry.parcel.code in results.provenance.code:
+    for side in (experiment.task, experiment.algorithm):
+        if side.entry.packed.code in results.provenance.code:
             continue
         if side.entry.is_plugin and results.provenance.code:
             raise UsageError(f"{side.label} has changed since the run, or was not in it. Run it again first.")
         warn(f"The run has no score for the present code of {side.label}.")
-    hashes, name = FileHashes(), cell.algorithm.entry.component.name
+    hashes, name = FileHashes(), experiment.algorithm.component.name
     for run in results.runs:
-        is_same = run.task == cell.task.label and name_of(run.algorithm) == name
+        is_same = run.task == experiment.task.label and name_of(run.algorithm) == name
         if is_same and run.dependencies and (edited := hashes.edited(run.dependencies.files)):
             raise UsageError(f"{name} read {edited[0]}, which has changed since the run. Run it again first.")
 
 
 def _tuned_settings(results: Results, names: tuple[str, str, str]) -> dict[str, Any]:
     """The first seed's winner, if the run was tuned."""
-    searches = (run.outcome.tuning for run in results.runs if (run.task, run.dataset, run.algorithm) == names)
-    return next((search["trials"][search["chosen"]]["settings"] for search in searches if search), {})
+    searches = (run.outcome.tuning for run in results.runs if run.names == names)
+    return next((search.best.settings for search in searches if search), {})
 
 
 def _in_users_terms(name: str, column: Array, dataset: Dataset) -> Array:

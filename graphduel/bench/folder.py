@@ -1,20 +1,22 @@
 """The output folder: one run in it at a time, no file half written, and none replaced that is not ours."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import filelock
 
-from graphduel.bench.store import FILE_NAME, Store, require_store
 from graphduel.core.errors import UsageError
-from graphduel.reports.results import Results
+from graphduel.reports.figures.cache import FigureCache
+from graphduel.results.records import Results
+from graphduel.results.store import FILE_NAME, Store, require_store
 
 REPORT_FILES = ("leaderboard.html", "leaderboard.md", "results.csv")
 LEDGER = ".graphduel-files"
-"""The hashes of files that we wrote. The store has them too: users delete the one, and copy without the other."""
+"""A copy of the store's hashes of the files that we wrote, by which they are still known if the store is deleted."""
 STARTING = ".graphduel-starting"
 """Present from the start of a run until the store holds its plan. The gate must not judge the run before it."""
 
@@ -42,11 +44,8 @@ class Folder:
 
     def claim(self, names: Iterable[str | Path]) -> None:
         """Refuse if any of these files exists with content that graphduel did not write."""
-        ledger = self.path / LEDGER
         with explaining_disk(self.path):
-            ours = self.store.written_hashes() | set(
-                ledger.read_text("ascii", "replace").split() if ledger.exists() else ()
-            )
+            ours = self._ledger()
             for file in filter(Path.exists, (self.path / name for name in names)):
                 if not file.is_file() or _hash(file.read_bytes()) not in ours:
                     raise UsageError(
@@ -56,17 +55,31 @@ class Folder:
 
     def write(self, files: Mapping[Any, bytes]) -> None:
         self.claim(files)
-        hashes = list(map(_hash, files.values()))
-        self.store.note_written(hashes)
-        with explaining_disk(self.path), (self.path / LEDGER).open("a", encoding="ascii") as ledger:
-            print("", *hashes, file=ledger)
+        self._ledger(*map(_hash, files.values()))
         write_whole({self.path / name: content for name, content in files.items()})
+
+    def _ledger(self, *added: str) -> set[str]:
+        """The hashes of the files that graphduel wrote, with any that it is about to write."""
+        copy = self.path / LEDGER
+        with explaining_disk(self.path):
+            hashes = self.store.written_hashes(
+                [*added, *(copy.read_text("ascii", "replace").split() if copy.exists() else ())]
+            )
+        if added:
+            write_whole({copy: "\n".join(sorted(hashes)).encode()})
+        return hashes
 
     def write_report(self, figures: bool = True) -> Results:
         from graphduel.reports.files import render
 
-        results = self.store.results()
-        self.write(render(results, figures=figures))
+        return self.write_from_results(partial(render, figures=figures))
+
+    def write_from_results(self, make: Callable[[Results, FigureCache], Mapping[str, bytes]]) -> Results:
+        results, cache = self.store.results(), FigureCache(self.store.figure)
+        try:
+            self.write(make(results, cache))
+        finally:
+            self.store.add_figures(cache.new)
         return results
 
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -11,19 +12,21 @@ from rich.console import Console
 from rich.table import Table
 
 from graphduel.bench.environment import cores
+from graphduel.bench.execution.executor import Executor
+from graphduel.bench.execution.progress import showing_progress
+from graphduel.bench.execution.reuse import RunCache
+from graphduel.bench.execution.schedule import Scheduler
+from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.folder import REPORT_FILES, STARTING, Folder, explaining_disk
-from graphduel.bench.plan import Plan, Planned
-from graphduel.bench.progress import showing_progress
-from graphduel.bench.request import Prepared, Request, prepare
-from graphduel.bench.reuse import RunCache
-from graphduel.bench.schedule import Scheduler
-from graphduel.bench.store import FILE_NAME, Store
-from graphduel.bench.workers.job import Cargo, Executor, Limits
-from graphduel.bench.workers.sandbox import Sandbox
+from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.plan import Plan, PlannedRun
+from graphduel.bench.planning.request import Prepared, Request, prepare
+from graphduel.bench.tuning import tuned
 from graphduel.core.errors import UsageError
+from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
-from graphduel.reports.grouping import grouped
-from graphduel.reports.results import Results
+from graphduel.results.records import Results
+from graphduel.results.store import FILE_NAME, Store
 
 LISTED_DATASETS = 12
 
@@ -31,8 +34,8 @@ LISTED_DATASETS = 12
 @contextmanager
 def running(
     request: Request, out: Path, jobs: int | None, scheduler: str | None, console: Console
-) -> Iterator[tuple[Results, int]]:
-    """Yields the results, with their store still open, and how many runs were computed.
+) -> Iterator[tuple[Results, Store, int]]:
+    """Yields the results, their store while it is still open, and how many runs were computed.
 
     On an interrupt it writes the report of what finished before it passes the interrupt on.
     """
@@ -40,9 +43,9 @@ def running(
     if request.device == "cuda" and not scheduler:
         require_gpu()
     start = time.monotonic()
-    with closing(Cargo()) as cargo:
+    with closing(Payloads()) as payloads:
         with explaining_disk(Path("the temporary folder")):
-            prepared = prepare(request, cargo)
+            prepared = prepare(request, payloads)
         _introduce(prepared, console)
         with Folder.open(out, create=True) as folder:
             folder.claim(REPORT_FILES)
@@ -51,16 +54,12 @@ def running(
             console.print(_size(prepared.plan, pending))
             try:
                 with executors(request.limits, jobs, scheduler, len(pending)) as pool:
-                    folder.store.begin(
-                        prepared.plan,
-                        (run.key for run in pending),
-                        prepared.provenance,
-                        prepared.suite.published,
-                        request.origin(),
-                    )
+                    specs, keys = (run.spec for run in prepared.plan.runs), (run.key for run in pending)
+                    folder.store.set_plan(prepared.info, specs, prepared.plan.graph_arrays, keys)
+                    tune = partial(tuned, count=request.tune, cache=cache) if request.tune else None
                     (out / STARTING).unlink(missing_ok=True)
                     with showing_progress(pending, console) as on_finish:
-                        schedule = Scheduler(pending, cargo, cache, request.tune, on_finish)
+                        schedule = Scheduler(pending, payloads, cache, tune, on_finish)
                         # Imported now, so that an interrupt need not wait for it.
                         schedule.run(pool, meanwhile=lambda: import_module("graphduel.reports.files"))
                 console.print("Writing the report.")
@@ -72,29 +71,29 @@ def running(
                 )
                 raise
             console.print(f"Done in {time.monotonic() - start:.1f} s.")
-            yield results, len(pending)
+            yield results, folder.store, len(pending)
 
 
 def preview(request: Request, out: Path, console: Console) -> None:
     """Say what a run would do, and write nothing."""
-    with closing(Cargo()) as cargo:
-        prepared = prepare(request, cargo)
+    with closing(Payloads()) as payloads:
+        prepared = prepare(request, payloads)
     plan = prepared.plan
     with Store.open(out) if (out / FILE_NAME).exists() else nullcontext() as store:
         pending = _pending(plan, RunCache(store) if store else None)
     _introduce(prepared, console)
     table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
-    to_compute = Counter(run.cell.task.label for run in pending)
-    for task, labels in grouped((run.cell.labels for run in plan.runs), lambda names: names[0]).items():
+    to_compute = Counter(run.experiment.task.label for run in pending)
+    for task, labels in grouped((run.experiment.labels for run in plan.runs), lambda names: names[0]).items():
         _, datasets, algorithms = (dict.fromkeys(axis) for axis in zip(*labels, strict=True))
         table.add_row(
             task, _listed(datasets), ", ".join(algorithms), f"{len(labels):,}", f"{to_compute[task]:,}"
         )
     console.print(table)
     skipped = {
-        (run.cell.algorithm.label, run.cell.dataset.label): run.objection
+        (run.experiment.algorithm.label, run.experiment.dataset.label): run.skip_reason
         for run in plan.runs
-        if run.objection
+        if run.skip_reason
     }
     for (algorithm, dataset), reason in list(skipped.items())[:LISTED_DATASETS]:
         console.print(f"Will skip {algorithm} on {dataset}: {reason}")
@@ -110,16 +109,10 @@ def _introduce(prepared: Prepared, console: Console) -> None:
         console.print(f"Left out, as they fit none of these tasks: {', '.join(prepared.left_out)}")
     for label, info in plan.datasets.items():
         if len(plan.datasets) <= LISTED_DATASETS or (info.cleaning and not info.credit):
-            counts = {
-                "nodes": info.nodes,
-                "edges": info.edges,
-                "classes": info.classes,
-                "features": info.features,
-            }
-            listed = ", ".join(f"{count:,} {noun}" for noun, count in counts.items() if count)
+            nouns = ("nodes", "edges", "classes", "features")
+            size = ", ".join(f"{getattr(info, noun):,} {noun}" for noun in nouns if getattr(info, noun))
             console.print(
-                f"{label}: {listed}"
-                + "".join(f"; {what}: {count:,}" for what, count in info.cleaning.items())
+                "; ".join([f"{label}: {size}", *(f"{what}: {n:,}" for what, n in info.cleaning.items())])
             )
 
 
@@ -127,9 +120,9 @@ def _introduce(prepared: Prepared, console: Console) -> None:
 def executors(limits: Limits, jobs: int | None, scheduler: str | None, runs: int) -> Iterator[list[Executor]]:
     if scheduler is None:
         count = max(min(jobs or cores() // limits.threads, runs), 1)
-        yield [Sandbox(limits, count) for _ in range(count)]
+        yield [Supervisor(limits, count) for _ in range(count)]
         return
-    from graphduel.bench.workers.cluster import Cluster, Slot
+    from graphduel.bench.execution.cluster import Cluster, Slot
 
     with closing(Cluster(scheduler, limits)) as cluster:
         yield [Slot(cluster, number) for number in range(jobs or len(cluster.places()))]
@@ -144,12 +137,12 @@ def require_gpu() -> None:
         )
 
 
-def _pending(plan: Plan, cache: RunCache | None) -> list[Planned]:
+def _pending(plan: Plan, cache: RunCache | None) -> list[PlannedRun]:
     """One run for each key: names that are typed differently may mean the same."""
     return list({run.key: run for run in plan.runs if not (cache and cache.holds(run.key, run))}.values())
 
 
-def _size(plan: Plan, pending: list[Planned]) -> str:
+def _size(plan: Plan, pending: list[PlannedRun]) -> str:
     return f"{len(plan.runs):,} runs: {len(plan.runs) - len(pending):,} reused, {len(pending):,} to compute."
 
 

@@ -1,5 +1,6 @@
 """Names for the array types in signatures, and the row scaling that many methods share."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,8 @@ from scipy import sparse
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Array | sparse.csr_array
 """Node features: dense or sparse, a row for each node."""
+Scorer: TypeAlias = Callable[[Array], Array]
+"""From an (m, 2) array of pairs to m scores."""
 
 
 def unit_rows(points: Array) -> Array:

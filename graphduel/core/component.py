@@ -18,7 +18,7 @@ declared: list["Component"] = []
 class Component:
     axis: ClassVar[str]
     offered: ClassVar[Collection[str]]
-    """The inputs that a function on this axis may name."""
+    """The usual inputs on this axis. They are inputs even if a function names them after the `*`."""
     kind = ""
     """Tells apart the forms that share a name."""
 
@@ -55,6 +55,11 @@ class Component:
         """An error that points at the declaration."""
         return UsageError(f"{self.location}: {self.axis} '{self.name}': {message}")
 
+    def check_inputs(self, known: Collection[str]) -> None:
+        for name in self.inputs:
+            if name not in known:
+                raise self.fault(f"{unknown('input', name, known)} A setting goes after a bare *.")
+
     def resolve(self, spec: Spec) -> dict[str, Any]:
         """Every setting's value: the defaults, overridden by those in the spec."""
         values = {name: setting.default for name, setting in self.settings.items()}
@@ -71,16 +76,14 @@ class Component:
             raise self.fault(f"'{parameter}' must be a plain named parameter")
         is_setting = parameter.kind is parameter.KEYWORD_ONLY
         # A `seed` mistaken for a setting would repeat one run under every seed.
-        if name in self.offered and (not is_setting or required or default is None or name == "seed"):
+        if not is_setting or (name in self.offered and (required or default is None or name == "seed")):
             self.inputs[name] = required
-        elif not is_setting:
-            raise self.fault(f"{unknown('input', name, self.offered)} A setting goes after a bare *.")
         elif required:
             raise self.fault(f"the setting '{name}' needs a default")
         else:
             self.settings[name] = Setting(name, default, self._annotation(parameter))
 
-    def _annotation(self, parameter: inspect.Parameter) -> Any:
+    def _annotation(self, parameter: inspect.Parameter) -> object:
         if parameter.annotation is parameter.empty:
             return None
         if not isinstance(parameter.annotation, str):

@@ -12,13 +12,25 @@ MAX_TEXT = 500
 
 
 class Record:
-    """Recording is not timed. Arrays are kept only where `sample` names the nodes to keep."""
+    """What an algorithm that names `record` can tell the report. Recording is not timed.
+
+    Parameters
+    ----------
+    sample : array, optional
+        The nodes whose vectors are kept. Without it, none are.
+
+    Examples
+    --------
+    >>> record = Record()
+    >>> record.value("epochs", 120)
+    """
 
     def __init__(self, sample: Array | None = None) -> None:
         self.sample = sample
         self.notes: list[str] = []
         self.values: dict[str, float] = {}
-        self.arrays: dict[str, Array] = {}
+        self.embeddings: dict[int | None, Array] = {}
+        """By epoch. The final one has None."""
         self.stand_in_for_features = ""
         self.sampled_measures: list[str] = []
 
@@ -35,12 +47,12 @@ class Record:
 
     def embedding(self, z: Any, epoch: int | None = None) -> None:
         """Node vectors to draw: the final ones, or those at an epoch of training."""
-        if self.sample is None or len(self.arrays) >= MAX_ENTRIES:
+        if self.sample is None or len(self.embeddings) >= MAX_ENTRIES:
             return
         with clock.paused():
             vectors = np.asarray(z.detach().cpu() if hasattr(z, "detach") else z)
-            name = "embedding" if epoch is None else f"embedding@{int(epoch)}"
-            self.arrays[name] = vectors.reshape(len(vectors), -1)[self.sample].astype(np.float32)
+            kept = vectors.reshape(len(vectors), -1)[self.sample].astype(np.float32)
+            self.embeddings[None if epoch is None else int(epoch)] = kept
 
     def stand_in(self, what: str) -> None:
         """Say what took the place of missing node features. It is shown under "given"."""
@@ -58,5 +70,5 @@ class Record:
         for what in other.sampled_measures:
             self.sampled(what)
         self.values |= other.values
-        self.arrays |= other.arrays
+        self.embeddings |= other.embeddings
         self.stand_in_for_features = other.stand_in_for_features or self.stand_in_for_features

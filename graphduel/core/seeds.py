@@ -5,7 +5,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
@@ -58,6 +58,6 @@ def seeded(seed: int) -> Iterator[None]:
             torch.manual_seed(_enclosing_seeds[-1])
 
 
-def _loaded_torch() -> Any:
+def _loaded_torch() -> ModuleType | None:
     torch = sys.modules.get("torch")
     return torch if hasattr(torch, "manual_seed") else None

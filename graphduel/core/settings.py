@@ -53,7 +53,7 @@ def name_of(text: str) -> str:
     return text.partition(":")[0].strip()
 
 
-def spell(value: Any) -> str:
+def spell(value: object) -> str:
     """A value as it is typed in a spec."""
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
@@ -66,7 +66,7 @@ class Setting:
     default: Any
     annotation: Any = None
 
-    def convert(self, text: str, owner: str) -> Any:
+    def convert(self, text: str, owner: str) -> object:
         wanted = self.annotation or type(self.default)
         is_union = typing.get_origin(wanted) in (typing.Union, types.UnionType)
         options = typing.get_args(wanted) if is_union else (wanted,)
@@ -85,7 +85,7 @@ class Setting:
             return value
         # An unannotated default of 1 may well stand for 1.0.
         if type(value) in (int, float) and (float in options or (int in options and not self.annotation)):
-            return float(value)
+            return float(text)
         if str in options:
             return text
         if options[0] in _DESCRIPTIONS:
@@ -93,7 +93,7 @@ class Setting:
         return value
 
 
-def _read(text: str) -> Any:
+def _read(text: str) -> bool | float | str | None:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     try:

@@ -38,6 +38,18 @@ def shared(function: Callable[P, T]) -> Callable[P, T]:
 
     Every caller gets its own copy of the result, is charged the step's time, and, if the step takes a
     `record`, gets what it recorded.
+
+    Parameters
+    ----------
+    function : callable
+        The step. Its result must depend on its arguments alone.
+
+    Examples
+    --------
+    >>> import graphduel
+    >>> @graphduel.shared
+    ... def two_step_paths(graph):
+    ...     return graph.adjacency @ graph.adjacency
     """
 
     @functools.wraps(function)

@@ -7,7 +7,7 @@ from graphduel.datasets import embedded
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.declare import Source
 from graphduel.datasets.generators import block_models, lfr, planted_roles
-from graphduel.datasets.public.entries import Entry, entries
+from graphduel.datasets.public.entries import CatalogueEntry, entries
 
 
 def builtin_sources() -> list[Source]:
@@ -30,7 +30,7 @@ def fetch(name: str) -> list[Path]:
     return [file.fetch(name) for file in (*entry.files.values(), *entry.link_files.values())]
 
 
-def _public_source(entry: Entry) -> Source:
+def _public_source(entry: CatalogueEntry) -> Source:
     def load() -> Dataset:
         from graphduel.datasets.public.loading import load_public
 

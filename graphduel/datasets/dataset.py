@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from graphduel.core.arrays import Array, Matrix
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
+from graphduel.datasets.edge_table import Cleaning, EdgeTable
 from graphduel.datasets.features import prepared_features
 from graphduel.datasets.graph import Graph
 
@@ -38,6 +39,26 @@ class FixedLinks:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A graph with everything that is known about it.
+
+    `graph` and `features` are what algorithms see: the simple undirected view of the edges, and the numeric view
+    of the nodes' columns. A task may also use `edges` and `node_columns`, which keep both as they were read.
+
+    Parameters
+    ----------
+    graph : Graph
+    labels : array of int, optional
+        A class for each node, and a negative number where it is unknown.
+    features : array or sparse array, optional
+        A row for each node.
+
+    Examples
+    --------
+    >>> dataset = Dataset(Graph.from_edges([(0, 1), (1, 2)], 3), labels=[0, 1, -1])
+    >>> dataset.n_classes
+    2
+    """
+
     graph: Graph
     labels: Array | None = None
     """A class `0..k-1` for each node, and -1 where it is unknown. Every class has a node."""
@@ -48,16 +69,20 @@ class Dataset:
     class_names: tuple[str, ...] = ()
     title: str = ""
     description: str = ""
+    """By default, a declared dataset has its function's summary."""
     credit: tuple[str, ...] = ()
     licence: str = ""
-    cleaning: dict[str, int] = field(default_factory=dict)
-    """What was changed on the way in, as counts by phrase: {"self-loops dropped": 3}. No zero counts."""
+    cleaning: Cleaning = field(default_factory=Cleaning)
     labels_are_roles: bool = False
     labels_from_algorithm: bool = False
     edges_from_features: bool = False
     public_split: LabelSplit | None = None
     fixed_links: Callable[[], FixedLinks] | None = None
     """Fetches the published link split, if there is one. It is pickled to reach the workers."""
+    edge_table: EdgeTable | None = None
+    """The table that `graph` was made from, if it was read from one."""
+    node_columns: dict[str, Array] = field(default_factory=dict)
+    """The named columns that `features` was made from, each with its own type."""
 
     def __post_init__(self) -> None:
         n_nodes = self.graph.n_nodes
@@ -65,6 +90,14 @@ class Dataset:
             object.__setattr__(self, "labels", _checked_labels(self.labels, n_nodes))
         if self.features is not None:
             object.__setattr__(self, "features", prepared_features(self.features, n_nodes))
+
+    @cached_property
+    def edges(self) -> EdgeTable:
+        """The table as it was read, or else that of the graph."""
+        graph = self.graph
+        return self.edge_table or EdgeTable(
+            graph.edges(), graph.n_nodes, graph.weights() if graph.is_weighted else None
+        )
 
     @property
     def n_classes(self) -> int:
@@ -80,14 +113,14 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of all that can change a score."""
+        """A hash of what algorithms see and are scored on, whatever the order and form of the rows."""
         # A published split is known by its files' hashes, which spares the download.
         links = self.fixed_links and (getattr(self.fixed_links, "fingerprint", None) or self.fixed_links())
         traits = (self.labels_are_roles, self.edges_from_features, links or False)
         return digest(self.graph, self.labels, self.features, self.public_split, traits)
 
 
-def _checked_labels(labels: Any, n_nodes: int) -> Array:
+def _checked_labels(labels: ArrayLike, n_nodes: int) -> Array:
     given = np.asarray(labels)
     if given.shape != (n_nodes,) or given.dtype.kind not in "iub":
         raise UsageError(

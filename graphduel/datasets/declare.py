@@ -16,6 +16,7 @@ class Source(Component):
 
     def __init__(self, function: Callable[..., Any], name: str | None = None) -> None:
         super().__init__(function, name)
+        self.check_inputs(self.offered)
         if "seed" in self.inputs:
             self.settings["seed"] = Setting("seed", None, int | None)
 
@@ -32,5 +33,21 @@ class Source(Component):
 
 
 def dataset(function: Callable[..., Any] | None = None, /, *, name: str | None = None) -> Any:
-    """Declare a dataset: a function that returns a `Dataset`, a NetworkX graph, a PyG `Data` or a matrix."""
+    """Declare a dataset.
+
+    Parameters
+    ----------
+    function : callable
+        Returns a `Dataset`, a NetworkX graph, a PyG `Data` or a matrix. If it names `seed`, it is drawn anew for
+        each seed of a run. Its keyword-only parameters are its settings.
+    name : str, optional
+        By default the function's, with hyphens for underscores.
+
+    Examples
+    --------
+    >>> import graphduel, networkx
+    >>> @graphduel.dataset
+    ... def caves(seed, *, count: int = 6):
+    ...     return networkx.relaxed_caveman_graph(count, 10, 0.1, seed=seed)
+    """
     return Source(function, name) if function else lambda function: Source(function, name)

@@ -22,7 +22,6 @@ def karate() -> Dataset:
         labels,
         class_names=tuple(sides.tolist()),
         title="Karate Club",
-        description=karate.summary,
         credit=(
             "Zachary, An Information Flow Model for Conflict and Fission in Small Groups, "
             "Journal of Anthropological Research 1977",
@@ -43,7 +42,6 @@ def karate_4() -> Dataset:
         labels=labels,
         class_names=(),
         title="Karate Club, four classes",
-        description=karate_4.summary,
         credit=(
             *club.credit,
             "Four classes: Kipf, Welling, Semi-Supervised Classification with Graph Convolutional Networks, "
@@ -65,7 +63,6 @@ def les_miserables() -> Dataset:
         Graph(networkx.to_scipy_sparse_array(novel, names)),
         ids=np.array(names, dtype=object),
         title="Les Misérables",
-        description=les_miserables.summary,
         credit=("Knuth, The Stanford GraphBase: A Platform for Combinatorial Computing, 1993",),
         licence="BSD-3-Clause",
     )
@@ -89,7 +86,6 @@ def digits(*, neighbours: int = 10) -> Dataset:
         labels,
         pixels,
         title="Digits",
-        description=digits.summary,
         credit=("Alpaydin, Kaynak, Optical Recognition of Handwritten Digits, UCI Repository 1998",),
         licence="BSD-3-Clause",
         edges_from_features=True,

@@ -23,10 +23,19 @@ class Graph:
 
     `adjacency` is a read-only, symmetric CSR array with sorted int32 indices. Its float64 values are the
     weights, or ones.
+
+    Parameters
+    ----------
+    adjacency : scipy.sparse.csr_array
+        Symmetric and without loops. `Graph.from_edges` builds one from pairs.
+
+    Examples
+    --------
+    >>> Graph.from_edges([(0, 1), (1, 2)], n_nodes=3).degrees
+    array([1, 2, 1])
     """
 
     def __init__(self, adjacency: sparse.csr_array) -> None:
-        """Take over a matrix that is already symmetric and loop-free. `from_edges` builds one."""
         rows = sparse.csr_array(adjacency, dtype=np.float64)
         rows.sum_duplicates()
         rows.indices = rows.indices.astype(np.int32, copy=False)
@@ -81,9 +90,6 @@ class Graph:
         """The same edges, each of weight one."""
         rows = self.adjacency
         return Graph(sparse.csr_array((np.ones(rows.nnz), rows.indices, rows.indptr), shape=rows.shape))
-
-    def copy(self) -> Graph:
-        return Graph(self.adjacency.copy())
 
     def to_networkx(self) -> networkx.Graph:
         """Edges have the attribute `weight` if the graph is weighted."""

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from graphduel.core.grouping import grouped
 from graphduel.reports import wording
-from graphduel.reports.boards import Board
-from graphduel.reports.cells import Cell
-from graphduel.reports.duels import Entry
-from graphduel.reports.grouping import grouped
-from graphduel.reports.results import Published, Results, TaskInfo
-from graphduel.reports.statistics import Estimate, estimate
+from graphduel.results.records import Published, Results, TaskInfo
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.rows import Row
+from graphduel.verdicts.statistics import Estimate, estimate
 
 CLOSE = 0.03
 
@@ -17,20 +17,20 @@ CLOSE = 0.03
 class Match:
     figure: Published
     task: TaskInfo
-    entry: Entry
+    competitor: Competitor
 
     @property
-    def cell(self) -> Cell:
-        return self.entry.cells[0]
+    def row(self) -> Row:
+        return self.competitor.rows[0]
 
     @property
     def where(self) -> str:
-        graphs = len(self.entry.cells)
+        graphs = len(self.competitor.rows)
         return self.figure.dataset if graphs == 1 else f"the mean of {graphs} graphs"
 
     @property
     def measured(self) -> Estimate:
-        return estimate(self.entry.merits.values())
+        return estimate(self.competitor.signed_scores.values())
 
     @property
     def difference(self) -> float:
@@ -66,16 +66,16 @@ class Reproduction:
 
 def reproductions(boards: list[Board], results: Results) -> list[Reproduction]:
     """Times and counts are left to the boards: they come from other machines, or have no better and worse."""
-    rows = {(board.task, board.dataset, cell.algorithm): cell for board in boards for cell in board.scored}
+    by_names = {(board.task, board.dataset, row.algorithm): row for board in boards for row in board.scored}
     matches = []
     for figure in results.published:
         # A figure for "a+b" is the mean over those datasets.
         datasets = [figure.dataset] if figure.dataset in results.datasets else figure.dataset.split("+")
-        found = (rows.get((figure.task, dataset, figure.algorithm)) for dataset in datasets)
-        cells = [cell for cell in found if cell and figure.metric in cell.scores]
-        if len(cells) == len(datasets) and results.tasks[figure.task].metrics.get(figure.metric):
-            matches.append(Match(figure, results.tasks[figure.task], Entry(cells, figure.metric, 1)))
-    measured = (match for match in matches if match.entry.merits)
+        found = (by_names.get((figure.task, dataset, figure.algorithm)) for dataset in datasets)
+        rows = [row for row in found if row and figure.metric in row.scores]
+        if len(rows) == len(datasets) and results.tasks[figure.task].directions.get(figure.metric):
+            matches.append(Match(figure, results.tasks[figure.task], Competitor(rows, figure.metric, 1)))
+    measured = (match for match in matches if match.competitor.signed_scores)
     kinds = grouped(measured, lambda match: (match.task.name, match.figure.metric))
     return [
         Reproduction(*key, sorted(own, key=lambda match: -abs(match.difference)))

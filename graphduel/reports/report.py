@@ -3,17 +3,17 @@
 from collections import Counter
 from functools import cached_property
 
-from graphduel.reports import wording
-from graphduel.reports.boards import Board, boards_of
-from graphduel.reports.caveats.review import Caveat, marks, review
-from graphduel.reports.caveats.rule import Finding
-from graphduel.reports.cells import Cell
-from graphduel.reports.duels import Duel, standing_of
-from graphduel.reports.grouping import grouped
-from graphduel.reports.headlines import Headline, overall
+from graphduel.core.grouping import grouped
+from graphduel.reports import sentences, wording
+from graphduel.reports.caveats import Caveat, caveats_of, marks
 from graphduel.reports.published import reproductions
-from graphduel.reports.results import Results
-from graphduel.reports.sections import sections_of
+from graphduel.results.records import Results
+from graphduel.verdicts.boards import Board, boards_of
+from graphduel.verdicts.caveats.rule import Finding
+from graphduel.verdicts.duels import Duel
+from graphduel.verdicts.headlines import Headline
+from graphduel.verdicts.rows import Row
+from graphduel.verdicts.sections import sections_of
 
 DOUBTED_SHARE = 0.2
 
@@ -23,8 +23,8 @@ class Report:
         self.results = results
         self.sections = sections_of(boards_of(results))
         self.boards = [board for section in self.sections for board in section.boards]
-        self.cells = [cell for board in self.boards for cell in board.cells]
-        self.caveats = review(self.sections, results.provenance)
+        self.rows = [row for board in self.boards for row in board.rows]
+        self.caveats = caveats_of(self.sections, results.provenance)
         self.marks = marks(self.caveats)
         self.reproductions = reproductions(self.boards, results)
 
@@ -37,20 +37,20 @@ class Report:
     def title(self) -> tuple[str, str]:
         """The answer in a line, and a line to go under it."""
         if self.headlines:
-            return overall(self.headlines)
+            return sentences.overall(self.headlines)
         if not self.boards:
             return "No run has finished.", ""
         if not self.has_scores:
-            statuses = grouped(self.cells, lambda cell: cell.unranked).items()
+            statuses = grouped(self.rows, wording.unranked).items()
             tally = wording.listing(
-                f"{wording.count(len(cells), 'row')} {status}" for status, cells in statuses
+                f"{wording.count(len(rows), 'row')} {status}" for status, rows in statuses
             )
             return "No run gave a score.", f"{tally}."
         lacking = "A verdict needs a classical and a neural method ranked on one board."
         board, *others = (board for board in self.boards if board.scored)
-        if others or not (board.ranking and board.ranking.entries):
+        if others or not (board.ranking and board.ranking.competitors):
             return "Scores, but no duel.", lacking
-        return f"{standing_of(board.ranking.entries)} on {board.dataset}.", lacking
+        return f"{sentences.leader(board.ranking.competitors)} on {board.dataset}.", lacking
 
     @property
     def has_scores(self) -> bool:
@@ -70,7 +70,7 @@ class Report:
     @property
     def machines(self) -> str:
         """Where the runs were timed, which for reused ones need not be where the report was written."""
-        timed = {machine for cell in self.cells for machine in cell.machines if machine}
+        timed = {machine for row in self.rows for machine in row.machines if machine}
         return "; ".join(sorted(timed)) or self.results.provenance.hardware
 
     @property
@@ -82,9 +82,9 @@ class Report:
         )
 
     @cached_property
-    def methods(self) -> list[Cell]:
+    def methods(self) -> list[Row]:
         """A row for each method, whatever its settings, by name."""
-        return [cells[0] for _, cells in sorted(grouped(self.cells, lambda cell: cell.info.name).items())]
+        return [rows[0] for _, rows in sorted(grouped(self.rows, lambda row: row.info.name).items())]
 
     @cached_property
     def datasets(self) -> list[Board]:

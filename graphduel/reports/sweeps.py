@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from graphduel.reports.grouping import grouped
+from graphduel.core.grouping import grouped
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from graphduel.core.settings import spell
-from graphduel.reports.results import Results, Run
+from graphduel.results.records import Results, Run
 
 COLUMNS = {
     "task": str,
@@ -66,11 +66,11 @@ def _rows(run: Run) -> Iterator[dict[str, Any]]:
         "message": outcome.message,
         "memory_bytes": outcome.memory,
         "settings": spell_settings(run.settings),
-        "degenerate": bool(outcome.facts.get("degenerate")),
+        "degenerate": bool(outcome.facts.degenerate),
         "batch": outcome.batch,
         "machine": outcome.machine,
-        "tuned_settings": spell_settings(tuning["trials"][tuning["chosen"]]["settings"]) if tuning else "",
-        "tuning_seconds": tuning["seconds"] if tuning else None,
+        "tuned_settings": spell_settings(tuning.best.settings) if tuning else "",
+        "tuning_seconds": tuning.seconds if tuning else None,
         "notes": " ".join(outcome.notes),
         "recorded": json.dumps(outcome.values, ensure_ascii=False) if outcome.values else "",
     }

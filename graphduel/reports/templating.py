@@ -3,47 +3,26 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from graphduel.reports import wording
-from graphduel.reports.duels import Duel
+from graphduel.reports import sentences, tuning, wording
+from graphduel.reports.escaping import latex_text, markdown_text
 from graphduel.reports.figures import style
-from graphduel.reports.figures.studio import Panel
+from graphduel.reports.figures.renderer import Panel
 from graphduel.reports.table import spell_settings
-from graphduel.reports.tuning import tunings
-
-# An underscore between letters or digits is plain text in CommonMark.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
-_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "−": "$-$",
-    "×": r"$\times$",
-    "–": "--",
-}
+from graphduel.verdicts.duels import Duel
 
 
-def markdown_text(value: object) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(str(value).splitlines()))
-
-
-def latex_text(value: object) -> str:
-    return " ".join(str(value).splitlines()).translate(str.maketrans(_LATEX))
-
-
-def fill(template: str, **values: Any) -> str:
+def fill(template: str, **values: object) -> str:
     return _environment(template.rpartition(".")[2]).get_template(template).render(values)
+
+
+@cache
+def text_template(source: str) -> jinja2.Template:
+    """For a sentence that another template will escape."""
+    return _environment("txt").from_string(source)
 
 
 @cache
@@ -51,15 +30,22 @@ def _environment(suffix: str) -> jinja2.Environment:
     escape = {"md": markdown_text, "tex": latex_text}.get(suffix)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("graphduel.reports"),
-        autoescape=escape is None,
+        autoescape=suffix == "html",
         finalize=_unless_safe(escape) if escape else None,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals |= {"say": wording, "style": style, "tunings": tunings, "scale": _scale}
+    environment.globals |= {
+        "say": wording,
+        "style": style,
+        "tell": sentences,
+        "tuning": tuning,
+        "scale": _scale,
+    }
     environment.filters |= {
+        "with_score": wording.with_score,
         "settings": spell_settings,
         "inline": _inline,
         "fenced": _fenced,

@@ -7,12 +7,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from graphduel.reports import wording
-from graphduel.reports.boards import Board, boards_of, where
-from graphduel.reports.cells import STATUS_WORDS
-from graphduel.reports.duels import Duel, Entry, best
-from graphduel.reports.grouping import grouped
-from graphduel.reports.results import Results
+from graphduel.core.grouping import grouped
+from graphduel.reports import sentences, wording
+from graphduel.results.records import Results
+from graphduel.verdicts.boards import Board, boards_of
+from graphduel.verdicts.duels import Competitor, Duel, best
+from graphduel.verdicts.rows import LOSSES
 
 MAX_FULL_ROWS = 24
 MAX_BOARDS = 40
@@ -46,25 +46,28 @@ def _table(*headers: str, numeric: range = range(0)) -> Table:
 
 def _whole_board(board: Board) -> Iterator[RenderableType]:
     metrics = board.ranked_by or list(board.metrics)[:2]
+    ranks = sentences.ranks(board)
     names = map(wording.metric_name, metrics)
     table = _table("#", "method", "given", *names, "time", numeric=range(3, 4 + len(metrics)))
-    for cells in board.rows.values():
-        for cell in cells:
-            name = Text(cell.algorithm, STYLES.get(cell.family, ""))
+    for rows in board.groups.values():
+        for row in rows:
+            name = Text(row.algorithm, STYLES.get(row.family, ""))
             scores = [
-                wording.with_spread(cell.estimates[metric], board.metrics[metric])
-                if metric in cell.scores
+                wording.with_spread(row.estimates[metric], board.metrics[metric])
+                if metric in row.scores
                 else ""
                 for metric in metrics
             ]
-            name.append(f" ({cell.unranked})" if cell.unranked else "", "dim")
-            rest = [cell.given, *scores, wording.duration(cell.seconds)]
-            table.add_row(Text(board.rank(cell)), name, *map(Text, rest))
+            name.append(f" ({wording.unranked(row)})" if row.unranked else "", "dim")
+            rest = [row.first.given, *scores, wording.duration(row.seconds)]
+            table.add_row(Text(ranks[row]), name, *map(Text, rest))
         table.add_section()
     yield Text(str(board), "bold")
     yield table
     for duel in board.duels:
-        yield Text.assemble((f"{duel.verdict}: ", STYLES.get(duel.outcome, "")), duel.sentence)
+        yield Text.assemble(
+            (f"{sentences.verdict(duel)}: ", STYLES.get(duel.outcome, "")), sentences.duel(duel)
+        )
     yield Text()
 
 
@@ -73,8 +76,8 @@ def _verdicts(boards: list[Board]) -> Iterator[RenderableType]:
     for task, own in grouped(boards[:MAX_BOARDS], lambda board: board.task).items():
         table.add_row(Text(task, "bold"))
         for board in own:
-            for row in _verdict_rows(board):
-                table.add_row(Text(f" {board.dataset}"), *row)
+            for cells in _verdict_rows(board):
+                table.add_row(Text(f" {board.dataset}"), *cells)
     yield table
     if any(duel.unequal for board in boards[:MAX_BOARDS] for duel in board.duels):
         yield Text("* The two were given different inputs.", "dim")
@@ -90,31 +93,34 @@ def _verdict_rows(board: Board) -> Iterator[list[Text]]:
         if duel := ranking.main:
             sides = [_entry(duel.left), _entry(duel.right), _verdict(duel)]
         else:
-            families = grouped(ranking.entries, lambda entry: entry.family)
+            families = grouped(ranking.competitors, lambda competitor: competitor.family)
             sides = [_entry(best(families[f])) if f in families else Text() for f in ("classical", "neural")]
             sides.append(Text("no duel", "dim"))
         yield [Text(wording.metric_name(metric)), *sides]
 
 
-def _entry(entry: Entry) -> Text:
-    return Text.assemble(f"{wording.number(entry.mean)} ", (entry.algorithm, STYLES[entry.family]))
+def _entry(competitor: Competitor) -> Text:
+    return Text.assemble(
+        f"{wording.number(competitor.mean)} ", (competitor.algorithm, STYLES[competitor.family])
+    )
 
 
 def _verdict(duel: Duel) -> Text:
     word = {"untested": "one seed"}.get(duel.outcome, duel.outcome)
-    return Text(word + "*" * bool(duel.unequal), STYLES.get(duel.outcome, "dim"))
+    return Text(f"{word}*" if duel.unequal else word, STYLES.get(duel.outcome, "dim"))
 
 
 def _losses(boards: list[Board]) -> Iterator[Text]:
     """A line for each distinct reason: the failures, then the skips."""
-    lost = [(board, cell) for board in boards for cell in board.cells if cell.lost]
+    lost = [(board, row) for board in boards for row in board.rows if row.lost]
     by_status = grouped(lost, lambda pair: str(pair[1].lost[0].outcome.status))
-    for status, word in STATUS_WORDS.items():
+    for status in LOSSES:
+        word = wording.UNRANKED[status]
         reasons = list(grouped(by_status.get(status, []), lambda pair: pair[1].message).items())
         style = "dim" if status == "skipped" else "red"
         for message, pairs in reasons[:MAX_REASONS]:
-            methods = wording.listing((cell.algorithm for _, cell in pairs), most=3)
-            places = where(board for board, _ in pairs)
+            methods = wording.listing((row.algorithm for _, row in pairs), most=3)
+            places = sentences.where(board for board, _ in pairs)
             reason = Text(wording.sentence(message))
             reason.truncate(MAX_MESSAGE, overflow="ellipsis")
             yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({places}). ", reason)

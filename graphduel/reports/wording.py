@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from graphduel.reports.statistics import Estimate
+from graphduel.verdicts.rows import UNGROUPED_INPUTS, Row
+from graphduel.verdicts.statistics import Estimate
 
 _METRICS = {
     **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr")},
@@ -11,6 +12,14 @@ _METRICS = {
     "davies_bouldin": "Davies-Bouldin",
     "calinski_harabasz": "Calinski-Harabasz",
     "largest_share": "largest share",
+}
+UNRANKED = {
+    "failed": "failed",
+    "timeout": "timed out",
+    "memory": "out of memory",
+    "skipped": "skipped",
+    "saw_truth": "saw the true labels",
+    "degenerate": "degenerate",
 }
 
 
@@ -113,3 +122,33 @@ def sentence(text: str) -> str:
     """A message as one line that ends in a stop."""
     line = " ".join(text.split())
     return line if line.endswith((".", "?", "!")) else f"{line}."
+
+
+def names(rows: Iterable[Row]) -> str:
+    return listing(row.algorithm for row in rows)
+
+
+def with_score(row: Row, metric: str) -> str:
+    """`name (0.512 ARI)`, or the name alone if it has no such score."""
+    return (
+        f"{row.algorithm} ({number(row.mean(metric))} {metric_name(metric)})"
+        if metric in row.scores
+        else row.algorithm
+    )
+
+
+def unranked(row: Row) -> str:
+    """Why a row has no rank, and on how many seeds if not on all. Empty if it has one."""
+    seeds = sum(
+        run.outcome.status == row.unranked or run.outcome.facts.degenerate for run in row.lost or row.runs
+    )
+    return UNRANKED.get(row.unranked or "", "") + (
+        f" on {seeds} of {len(row.runs)} seeds" if 0 < seeds < len(row.runs) else ""
+    )
+
+
+def also_given(row: Row) -> str:
+    """What a method received that does not decide its group."""
+    others, stand_in = sorted(row.received & UNGROUPED_INPUTS - {"graph"}), row.first.outcome.stand_in
+    others += [f"{stand_in} as features"] if stand_in else []
+    return ", ".join(others if "graph" in row.received else [*others, "no graph"])

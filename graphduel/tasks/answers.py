@@ -1,16 +1,35 @@
 """What algorithms return, checked and brought into one form for each kind."""
 
 from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from graphduel.core.arrays import Array
+from graphduel.core.arrays import Array, Scorer
 
 
 class BadAnswer(Exception):
     """An answer that breaks the contract. The run fails; it is never scored."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of answer that a task takes. `graphduel.algorithm(kind=name)` declares a method that gives it.
+
+    Parameters
+    ----------
+    name : str
+    check : callable
+        Takes what an algorithm returned and the number of nodes. It gives the answer in one form, or raises.
+    is_array : bool, default False
+        Whether that form is an array, which can be computed once for all the boards that ask for it.
+    """
+
+    name: str
+    check: Callable[[Any, int], object]
+    is_array: bool = False
 
 
 def as_groups(answer: Any, n_nodes: int) -> Array:
@@ -39,7 +58,7 @@ def as_vectors(answer: Any, n_nodes: int) -> Array:
     return vectors
 
 
-def as_scorer(answer: Any, n_nodes: int) -> Callable[[Array], Array]:
+def as_scorer(answer: Any, n_nodes: int) -> Scorer:
     if not callable(answer):
         raise BadAnswer(f"A link scorer must return a function of pairs, not {type(answer).__name__}.")
 
@@ -54,12 +73,11 @@ def as_scorer(answer: Any, n_nodes: int) -> Callable[[Array], Array]:
     return scorer
 
 
-CHECKS: dict[str, Callable[[Any, int], Any]] = {
-    "partition": as_groups,
-    "classifier": as_classes,
-    "link_scorer": as_scorer,
-    "embedding": as_vectors,
-}
+PARTITION = Kind("partition", as_groups, is_array=True)
+CLASSIFIER = Kind("classifier", as_classes, is_array=True)
+LINK_SCORER = Kind("link_scorer", as_scorer)
+EMBEDDING = Kind("embedding", as_vectors, is_array=True)
+STANDARD_KINDS = {kind.name: kind for kind in (PARTITION, CLASSIFIER, LINK_SCORER, EMBEDDING)}
 
 
 def _is_node_set(item: Any) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.datasets.dataset import Dataset, LabelSplit
+from graphduel.results.records import Facts
 from graphduel.tasks.answers import BadAnswer
-from graphduel.tasks.declare import Problem, Scores, task
-from graphduel.tasks.groups import assignment, group_table, scored_facts
+from graphduel.tasks.declare import Head, Problem, Scores, task
 from graphduel.tasks.heads import classify
-from graphduel.tasks.metrics import largest_share, macro_f1
+from graphduel.tasks.scoring.groups import group_scores, group_table
+from graphduel.tasks.scoring.metrics import macro_f1
 from graphduel.tasks.splits.labels import (
     check_label_split,
     export_split,
@@ -63,14 +64,11 @@ def _problem(dataset: Dataset, labels: Array, parts: LabelSplit) -> Problem:
     def score(predicted: Array) -> Scores:
         expected, answered = labels[parts.test], predicted[parts.test]
         metrics = {"accuracy": float(np.mean(expected == answered)), "macro_f1": macro_f1(expected, answered)}
-        return Scores(metrics, {"largest_share": largest_share(predicted)})
+        return group_scores(metrics, predicted, expected, Facts(classes_left_out=dataset.n_classes - k))
 
     return Problem(
         {"graph": dataset.graph, "features": dataset.features, "k": k, "truth": truth, **handed},
         score,
-        heads={"classifier": from_classifier, "embedding": from_embedding},
-        head_inputs=("labels",),
-        facts=scored_facts(dataset, parts.test) | {"classes_left_out": dataset.n_classes - k},
-        illustrate=assignment,
+        heads={"classifier": from_classifier, "embedding": Head(from_embedding, uses=("labels",))},
         tabulate=lambda predicted: group_table("class", predicted) | {"label": labels},
     )

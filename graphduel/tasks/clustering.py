@@ -5,16 +5,10 @@ from functools import partial
 
 from graphduel.core.errors import Skip
 from graphduel.datasets.dataset import Dataset
-from graphduel.tasks.declare import Problem, task
-from graphduel.tasks.groups import (
-    assignment,
-    check_k,
-    group_table,
-    labelled_nodes,
-    score_groups,
-    scored_facts,
-)
+from graphduel.results.records import Facts
+from graphduel.tasks.declare import Head, Problem, task
 from graphduel.tasks.heads import cluster
+from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition
 
 
 @task(kinds=("partition", "embedding"), metrics={"ari": 1, "nmi": 1, "modularity": 1}, check=check_k)
@@ -28,19 +22,16 @@ def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
     scored = labelled_nodes(dataset)
     label_free = Problem(
         {"graph": dataset.graph, "features": dataset.features, "k": count},
-        partial(score_groups, dataset, scored[:0]),
-        heads={"embedding": lambda vectors, seed: cluster(vectors, count, seed)},
-        head_inputs=("k",),
+        partial(score_partition, dataset, scored[:0], Facts()),
+        heads={"embedding": Head(lambda vectors, seed: cluster(vectors, count, seed), uses=("k",))},
         ranked_by=("modularity",),
-        illustrate=assignment,
         tabulate=partial(group_table, "cluster"),
     )
     return replace(
         label_free,
         inputs=label_free.inputs | {"truth": dataset.labels},
-        score=partial(score_groups, dataset, scored),
+        score=partial(score_partition, dataset, scored, Facts()),
         ranked_by=("ari",) if len(scored) else ("modularity",),
-        facts=scored_facts(dataset, scored),
         for_tuning=lambda *_: label_free,
         for_export=lambda *_: label_free,
     )

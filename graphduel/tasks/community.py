@@ -9,17 +9,12 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.datasets.dataset import Dataset, LabelSplit
-from graphduel.tasks.declare import Estimated, Problem, task
+from graphduel.results.records import Facts
+from graphduel.tasks.declare import Head, Problem, task
 from graphduel.tasks.group_count import estimate_group_count
-from graphduel.tasks.groups import (
-    assignment,
-    check_k,
-    group_table,
-    labelled_nodes,
-    score_groups,
-    scored_facts,
-)
 from graphduel.tasks.heads import cluster
+from graphduel.tasks.inputs import Estimated, Missing
+from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition
 from graphduel.tasks.splits.labels import (
     check_label_split,
     export_split,
@@ -62,7 +57,7 @@ def community(
         if split == "public":
             raise
         parts = LabelSplit(nobody, nobody, nobody)
-        lacking = dict.fromkeys(("labels", "validation"), str(reason))
+        lacking = dict.fromkeys(("labels", "validation"), Missing(str(reason)))
     known, handed = labelled_nodes(dataset), np.concatenate([parts.train, parts.validation])
     problem = _problem(dataset, k, parts, known if score_on == "all" else np.setdiff1d(known, handed))
 
@@ -76,14 +71,7 @@ def community(
         everything = parts if dataset.labels is None else export_split(dataset.labels, sees_validation, rng)
         return replace(_problem(dataset, k, everything, nobody), tabulate=partial(group_table, "community"))
 
-    return replace(
-        problem,
-        lacking=lacking,
-        facts=problem.facts
-        | ({"scored_on_training": len(handed) / len(known)} if score_on == "all" and len(known) else {}),
-        for_tuning=for_tuning,
-        for_export=for_export,
-    )
+    return replace(problem, inputs=problem.inputs | lacking, for_tuning=for_tuning, for_export=for_export)
 
 
 def _problem(dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: Array) -> Problem:
@@ -93,15 +81,18 @@ def _problem(dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: A
         classes, numbered = training_classes(dataset.labels, parts)
         inputs |= handed_labels(numbered, parts)
         n_taught = len(classes)
+    handed = np.concatenate([parts.train, parts.validation])
+    facts = Facts(scored_on_training=np.isin(scored, handed).sum() / max(len(scored), 1))
     told = dataset.n_classes if k == "known" else k
     estimate = partial(estimate_group_count, dataset.graph)
     inputs["k"] = told or Estimated(estimate, with_labels=n_taught)
+
+    def from_embedding(vectors: Array, seed: int) -> Array:
+        return cluster(vectors, int(told or estimate()), seed)
+
     return Problem(
         inputs,
-        partial(score_groups, dataset, scored),
-        heads={"embedding": lambda vectors, seed: cluster(vectors, int(told or estimate()), seed)},
-        head_inputs=("k",) if told else (),
+        partial(score_partition, dataset, scored, facts),
+        heads={"embedding": Head(from_embedding, uses=("k",) if told else ())},
         ranked_by=("ari",) if len(scored) else ("modularity",),
-        facts=scored_facts(dataset, scored),
-        illustrate=assignment,
     )

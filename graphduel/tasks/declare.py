@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from graphduel.core.arrays import Array
@@ -9,55 +10,71 @@ from graphduel.core.component import Component
 from graphduel.core.errors import unknown
 from graphduel.core.seeds import stream
 from graphduel.datasets.dataset import Dataset
-from graphduel.tasks.answers import CHECKS
+from graphduel.results.records import AnswerArrays, Facts, Metric
+from graphduel.tasks.answers import STANDARD_KINDS, Kind
+from graphduel.tasks.inputs import NODE_INPUTS, Input
 
 
 @dataclass(frozen=True)
 class Scores:
+    """What a task makes of a prediction, where a dict of metrics is not enough."""
+
     metrics: dict[str, float]
-    facts: dict[str, Any] = field(default_factory=dict)
-    """What the report's caveats need to know about this answer."""
+    facts: Facts = field(default_factory=Facts)
     sampled: tuple[str, ...] = ()
     """Measures that were estimated from a sample."""
+    arrays: Callable[[Array], AnswerArrays] | None = None
+    """From a sample of nodes to what the figures need."""
 
 
 @dataclass(frozen=True)
-class Estimated:
-    """An input that nobody is told. It is computed for each method that names it, in that method's time."""
+class Head:
+    """A head that uses some of the problem's inputs, which then count as given to the method."""
 
-    compute: Callable[[], Any]
-    with_labels: Any = None
-    """What a method gets instead if it is handed labels, which tell it anyway."""
+    predict: Callable[[Any, int], object]
+    uses: tuple[str, ...]
+
+    def __call__(self, answer: object, seed: int) -> object:
+        return self.predict(answer, seed)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One split of one dataset. Every algorithm gets the same."""
+    """One split of one dataset. Every algorithm gets the same.
+
+    Parameters
+    ----------
+    inputs : dict
+        The value of each input that the task declares. None or `Missing` stands for one that the dataset lacks.
+    score : callable
+        From a prediction to a dict of metrics, or to `Scores`. It is not timed.
+    heads : dict, optional
+        By kind of algorithm, a function from an answer and a seed to a prediction. It is timed. Without one, the
+        prediction is the answer.
+    ranked_by : tuple of str, optional
+        The metrics that rank the board. By default, the task's first.
+    for_tuning : callable, optional
+        Gives the problem that tuning trials solve, with no test answer in it. It takes the algorithm's kind, and
+        whether the algorithm is handed validation data.
+    for_export : callable, optional
+        Takes the same, and gives the problem with nothing held out, which has `tabulate`.
+    tabulate : callable, optional
+        From a prediction to columns. `node`, `source` and `target` hold nodes; `class` and `label` hold classes.
+
+    Examples
+    --------
+    >>> import graphduel
+    >>> graph = graphduel.Graph.from_edges([(0, 1), (1, 2)], 3)
+    >>> problem = graphduel.Problem({"graph": graph}, lambda groups: {"groups": len(set(groups))})
+    """
 
     inputs: dict[str, Any]
-    """What an algorithm may name: `graph`, and any of `features`, `k`, `labels`, `validation` and `truth`."""
     score: Callable[[Any], Scores | dict[str, float]]
-    """From a prediction to its metrics. Not timed."""
-    heads: Mapping[str, Callable[[Any, int], Any]] = field(default_factory=dict)
-    """By kind of algorithm: from an answer and a seed to a prediction. Timed. By default it is the answer."""
-    head_inputs: tuple[str, ...] = ()
-    """The inputs that the head of an embedding uses, which count as given."""
-    lacking: Mapping[str, str] = field(default_factory=dict)
-    """Why an input is missing."""
+    heads: Mapping[str, Callable[[Any, int], object]] = field(default_factory=dict)
     ranked_by: tuple[str, ...] | None = None
-    """The metrics that rank the board. By default, the task's first."""
-    facts: dict[str, Any] = field(default_factory=dict)
-    """What the report's caveats need to know about this split."""
-    illustrate: Callable[[Any, Array], dict[str, Array]] | None = None
-    """From a prediction and a sample of nodes to the arrays that figures need."""
     for_tuning: Callable[[str, bool], "Problem"] | None = None
-    """The problem that trials solve, with no test answer in it.
-
-    It takes the algorithm's kind and whether it is handed validation data."""
     for_export: Callable[[str, bool], "Problem"] | None = None
-    """The problem with nothing held out, which has `tabulate`. It takes the same as `for_tuning`."""
     tabulate: Callable[[Any], dict[str, Array]] | None = None
-    """From a prediction to columns. `node`, `source` and `target` hold nodes; `class` and `label`, classes."""
 
 
 class Task(Component):
@@ -68,21 +85,30 @@ class Task(Component):
         self,
         function: Callable[..., Problem],
         *,
-        kinds: Sequence[str],
-        metrics: Mapping[str, int],
+        kinds: Sequence[str | Kind],
+        metrics: Mapping[str, int] | Sequence[Metric],
+        inputs: Sequence[str | Input] = NODE_INPUTS,
         name: str | None = None,
         check: Callable[..., None] | None = None,
         splits_graph: bool = False,
     ) -> None:
         super().__init__(function, name)
-        self.kinds = tuple(kinds)
-        self.metrics = dict(metrics)
-        self.check = check
-        self.splits_graph = splits_graph
-        for kind in self.kinds:
-            if kind not in CHECKS:
-                raise self.fault(unknown("kind", kind, CHECKS))
-        if not self.metrics or not set(self.metrics.values()) <= {1, 0, -1}:
+        self.check_inputs(self.offered)
+        for kind in kinds:
+            if isinstance(kind, str) and kind not in STANDARD_KINDS:
+                raise self.fault(f"{unknown('kind', kind, STANDARD_KINDS)} A new one is a graphduel.Kind.")
+        self.kinds = {
+            kind.name: kind for kind in (STANDARD_KINDS[k] if isinstance(k, str) else k for k in kinds)
+        }
+        standard = {offer.name: offer for offer in NODE_INPUTS}
+        self.offers = [
+            standard.get(offer, Input(offer)) if isinstance(offer, str) else offer for offer in inputs
+        ]
+        self.metrics = (
+            [Metric(*item) for item in metrics.items()] if isinstance(metrics, Mapping) else list(metrics)
+        )
+        self.check, self.splits_graph = check, splits_graph
+        if not self.metrics or any(metric.direction not in (1, 0, -1) for metric in self.metrics):
             raise self.fault("metrics maps each name to 1 (higher is better), -1 (lower is) or 0 (neither)")
 
     def pose(self, dataset: Dataset, settings: dict[str, Any], seed: int) -> Problem:
@@ -93,8 +119,26 @@ class Task(Component):
 def task(**options: Any) -> Callable[[Callable[..., Problem]], Task]:
     """Declare a task: a function of `dataset` and `rng` that returns a `Problem` or raises `Skip`.
 
-    `kinds` lists the kinds of algorithm that enter it, the preferred form first. `metrics` maps each
-    metric to its direction. `check`, if given, is called with the settings before any work starts.
-    `splits_graph` says that each seed is handed another graph, so that seeds cannot be trained as one batch.
+    Parameters
+    ----------
+    kinds : list of str or Kind
+        The kinds of answer that it takes, the preferred one first.
+    metrics : dict or list of Metric
+        A dict maps each name to 1 if higher is better, -1 if lower is, or 0. The first metric ranks the board.
+    inputs : list of str or Input, optional
+        What it offers to algorithms. By default `graph`, `features`, `labels`, `validation`, `k` and `truth`.
+    name : str, optional
+        By default the function's, with hyphens for underscores.
+    check : callable, optional
+        Is called with the task's settings before any work starts, and raises `UsageError` for wrong ones.
+    splits_graph : bool, default False
+        Whether each seed is handed another graph, so that seeds cannot be trained as one batch.
+
+    Examples
+    --------
+    >>> import graphduel
+    >>> @graphduel.task(kinds=["partition"], metrics={"groups": -1})
+    ... def counting(dataset):
+    ...     return graphduel.Problem({"graph": dataset.graph}, lambda groups: {"groups": len(set(groups))})
     """
-    return lambda function: Task(function, **options)
+    return partial(Task, **options)

@@ -4,15 +4,15 @@ scikit-learn is imported where it is used: a run without embeddings would wait a
 """
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from graphduel.core.arrays import Array, Matrix, standardise, unit_rows
+from graphduel.core.arrays import Array, Matrix, Scorer, standardise, unit_rows
 from graphduel.core.seeds import stream
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import sample_non_edges, scorable_nodes
+from graphduel.tasks.scoring.metrics import auc
 
 STARTS = 10
 INVERSE_PENALTIES = (1.0, 0.001, 0.01, 0.1, 10.0, 100.0)
@@ -66,9 +66,7 @@ def best_logistic(
     return classes[max(fits, key=validation_score).argmax(axis=1)]
 
 
-def link_scorer(
-    vectors: Array, graph: Graph, validation: tuple[Array, Array] | None, seed: int
-) -> Callable[[Array], Array]:
+def link_scorer(vectors: Array, graph: Graph, validation: tuple[Array, Array] | None, seed: int) -> Scorer:
     """Dot product, cosine, or a logistic model of the training edges on the product. Validation AUC chooses."""
     plain = np.ones(vectors.shape[1])
     if validation is None:
@@ -90,7 +88,7 @@ def _fit_weights(products: Array, linked: Array) -> Array:
     return model.coef_[0] / np.maximum(products.std(axis=0), np.finfo(float).tiny)
 
 
-def _weighted_product(vectors: Array, weights: Array) -> Callable[[Array], Array]:
+def _weighted_product(vectors: Array, weights: Array) -> Scorer:
     weighted = vectors * weights
 
     def scorer(pairs: Array) -> Array:

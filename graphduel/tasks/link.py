@@ -12,10 +12,12 @@ from graphduel.core.errors import Skip
 from graphduel.core.settings import require
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.graph import Graph
+from graphduel.results.records import Facts
 from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import link_scorer
-from graphduel.tasks.metrics import auc, average_precision, ranks, rivals
+from graphduel.tasks.inputs import FEATURES, GRAPH, SCORES_UNSEEN, VALIDATION_PAIRS
 from graphduel.tasks.pairs import scorable_nodes
+from graphduel.tasks.scoring.metrics import Ties, auc, average_precision, ranks
 from graphduel.tasks.splits.edges import (
     HeldOut,
     new_link_candidates,
@@ -29,10 +31,8 @@ from graphduel.tasks.splits.edges import (
 HITS = (10, 50, 100)
 EXPORT_CANDIDATES = 2_000_000
 
-Ties = Literal["mean", "last"]
 
-
-def _check(test: float, validation: float, negatives: str, split: str, **_: Any) -> None:
+def _check(test: float, validation: float, negatives: str, split: str, **_: object) -> None:
     require(
         (split, negatives) != ("heart", "matched"),
         "a published split has its own negatives, not matched ones.",
@@ -46,6 +46,7 @@ def _check(test: float, validation: float, negatives: str, split: str, **_: Any)
 @task(
     kinds=("link_scorer", "embedding"),
     metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
+    inputs=(GRAPH, FEATURES, VALIDATION_PAIRS, SCORES_UNSEEN),
     check=_check,
     splits_graph=True,
 )
@@ -83,14 +84,14 @@ def link(
         count = min(len(held.positives), len(held.negatives))
         if count < 2:
             raise Skip("there are too few validation edges")
-        cut = count // 2 * sees_validation
+        cut = count // 2 if sees_validation else 0
         handed = held.part(slice(cut))
         scored = ranked(held.part(slice(cut, None)), parts.train, held.positives, handed.negatives)
         trial = _scored_problem(inputs, handed, scored, ties, rng)
         return trial if tune == "both" else replace(trial, ranked_by=(tune,))
 
     def for_export(kind: str, sees_validation: bool) -> Problem:
-        everything = divide(0, validation * sees_validation)
+        everything = divide(0, validation if sees_validation else 0)
         candidates = new_link_candidates(graph, EXPORT_CANDIDATES, rng, scorable_nodes(graph, keeps_unseen))
         unscored = _problem(
             inputs | {"graph": everything.train}, everything.validation, candidates, lambda _: Scores({})
@@ -115,8 +116,7 @@ def _scored_problem(
         scores[order] = shuffled
         return _measure(scored, scores, ties)
 
-    facts = {"test_items": len(scored.positives), "links_left_out": scored.left_out}
-    return replace(_problem(inputs, handed, queries, score), facts=facts)
+    return _problem(inputs, handed, queries, score)
 
 
 def _problem(
@@ -138,6 +138,7 @@ def _problem(
 def _measure(scored: HeldOut, scores: Array, ties: Ties) -> Scores:
     positive, uniform, own = np.split(scores, np.cumsum([len(scored.positives), len(scored.negatives)]))
     metrics = {"auc": auc(positive, uniform), "ap": average_precision(positive, uniform)}
+    facts = Facts(test_items=len(positive), links_left_out=scored.left_out)
     negative, count = uniform, len(uniform)
     if scored.own is not None:
         present = scored.own[:, :, 0] >= 0
@@ -145,15 +146,14 @@ def _measure(scored: HeldOut, scores: Array, ties: Ties) -> Scores:
         negative[present] = own
         contested = np.flatnonzero(present.any(axis=1))
         if not len(contested):
-            return Scores(metrics)
+            return Scores(metrics, facts)
         positive, negative = positive[contested], negative[contested]
         count = int(np.median(present[contested].sum(axis=1)))
     places = ranks(positive, negative, ties)
     metrics["mrr"] = float(np.mean(1 / places))
     metrics |= {f"hits@{k}": float(np.mean(places <= k)) for k in HITS if count > k}
-    return Scores(
-        metrics, {"negatives": count, "tied_share": float(np.mean(rivals(positive, negative)[1] > 0))}
-    )
+    is_tied = ranks(positive, negative, "last" if ties == "mean" else "mean") != places
+    return Scores(metrics, facts | Facts(negatives=count, tied_share=float(is_tied.mean())))
 
 
 def _likeliest_first(candidates: Array, scores: Array) -> dict[str, Array]:

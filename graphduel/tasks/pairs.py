@@ -20,15 +20,9 @@ def is_edge(graph: Graph, pairs: Array) -> Array:
 def _is_edge(indptr: Array, indices: Array, pairs: Array) -> Array:
     found = np.empty(len(pairs), dtype=np.bool_)
     for row in range(len(pairs)):
-        low, end = indptr[pairs[row, 0]], indptr[pairs[row, 0] + 1]
-        high = end
-        while low < high:
-            middle = (low + high) // 2
-            if indices[middle] < pairs[row, 1]:
-                low = middle + 1
-            else:
-                high = middle
-        found[row] = low < end and indices[low] == pairs[row, 1]
+        neighbours = indices[indptr[pairs[row, 0]] : indptr[pairs[row, 0] + 1]]
+        place = np.searchsorted(neighbours, pairs[row, 1])
+        found[row] = place < len(neighbours) and neighbours[place] == pairs[row, 1]
     return found
 
 

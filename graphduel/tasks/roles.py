@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,12 +12,14 @@ from graphduel.core.seeds import stream
 from graphduel.core.settings import require
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.graph import Graph
+from graphduel.results.records import AnswerArrays, Facts
 from graphduel.tasks.declare import Problem, Scores, task
-from graphduel.tasks.groups import assignment, group_table, label_agreement, labelled_nodes, scored_facts
 from graphduel.tasks.heads import k_means
-from graphduel.tasks.metrics import largest_share
-from graphduel.tasks.profiles import structural_profile
-from graphduel.tasks.silhouette import silhouettes
+from graphduel.tasks.inputs import FEATURES, GRAPH, TRUTH
+from graphduel.tasks.scoring.groups import group_scores, group_table, labelled_nodes, labels_of
+from graphduel.tasks.scoring.metrics import agreement, largest_share
+from graphduel.tasks.scoring.profiles import structural_profile
+from graphduel.tasks.scoring.silhouette import silhouettes
 
 ROLE_COUNTS = range(3, 8)
 DEGENERATE_ABOVE = 0.9
@@ -32,7 +33,7 @@ class Roles:
     silhouette: float
 
 
-def _check(max_share: float, starts: int, **_: Any) -> None:
+def _check(max_share: float, starts: int, **_: object) -> None:
     require(0 < max_share <= 1, f"max_share is a share of the nodes, above 0 and at most 1, not {max_share}.")
     require(starts >= 1, f"starts must be at least 1, not {starts}.")
 
@@ -41,6 +42,7 @@ def _check(max_share: float, starts: int, **_: Any) -> None:
     kinds=("embedding",),
     metrics={"ari": 1, "nmi": 1, "silhouette": 1, "davies_bouldin": -1, "calinski_harabasz": 1, "k": 0}
     | {"largest_share": 0},
+    inputs=(GRAPH, FEATURES, TRUTH),
     check=_check,
 )
 def roles(
@@ -53,13 +55,15 @@ def roles(
     is_ranked = len(scored) > 0 and (dataset.labels_are_roles if labels is None else labels)
     profile = cache(lambda sample: structural_profile(dataset.graph, np.array(sample)))
 
-    def illustrate(found: Roles, sample: Array) -> dict[str, Array]:
-        measures = {f"profile:{name}": values for name, values in profile(tuple(sample)).items()}
-        return assignment(found.groups, sample) | _role_tables(dataset, scored, found.groups) | measures
+    def score(found: Roles) -> Scores:
+        scores = _score(dataset, scored, is_ranked, max_share, found)
+        return replace(
+            scores, arrays=lambda nodes: _arrays(dataset, scored, found.groups, nodes, profile(tuple(nodes)))
+        )
 
     label_free = Problem(
         {"graph": dataset.graph, "features": dataset.features},
-        partial(_score, dataset, scored[:0], max_share),
+        partial(_score, dataset, scored[:0], False, max_share),
         heads={"embedding": lambda vectors, seed: find_roles(vectors, seed, max_share, starts)},
         ranked_by=("silhouette",),
         tabulate=lambda found: group_table("role", found.groups),
@@ -67,10 +71,8 @@ def roles(
     return replace(
         label_free,
         inputs=label_free.inputs | {"truth": dataset.labels},
-        score=partial(_score, dataset, scored, max_share),
+        score=score,
         ranked_by=("ari",) if is_ranked else (),
-        facts=scored_facts(dataset, scored) if is_ranked else {},
-        illustrate=illustrate,
         for_tuning=lambda *_: label_free,
         for_export=lambda *_: label_free,
     )
@@ -90,31 +92,36 @@ def find_roles(vectors: Array, seed: int, max_share: float, starts: int) -> Role
     )
 
 
-def _score(dataset: Dataset, scored: Array, max_share: float, found: Roles) -> Scores:
+def _score(dataset: Dataset, scored: Array, is_ranked: bool, max_share: float, found: Roles) -> Scores:
     from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
 
     share, count = largest_share(found.groups), int(found.groups.max()) + 1
-    metrics = label_agreement(dataset, scored, found.groups)
+    truth = labels_of(dataset, scored)
+    metrics = agreement(truth, found.groups[scored]) if len(scored) else {}
     metrics |= {"silhouette": found.silhouette, "k": count, "largest_share": share}
     if count > 1:
         metrics["davies_bouldin"] = davies_bouldin_score(found.points, found.groups)
         metrics["calinski_harabasz"] = calinski_harabasz_score(found.points, found.groups)
-    facts = {
-        "largest_share": share,
-        "degenerate": share > min(max_share, DEGENERATE_ABOVE),
-        "k_chosen_by": "silhouette",
-    }
-    is_sampled = len(found.groups) > MAX_SILHOUETTE_NODES
-    return Scores(metrics, facts, (f"silhouette on {MAX_SILHOUETTE_NODES:,} nodes",) if is_sampled else ())
+    facts = Facts(degenerate=share > min(max_share, DEGENERATE_ABOVE), k_chosen_by="silhouette")
+    sampled = (
+        (f"silhouette on {MAX_SILHOUETTE_NODES:,} nodes",) if len(found.groups) > MAX_SILHOUETTE_NODES else ()
+    )
+    return replace(
+        group_scores(metrics, found.groups, truth if is_ranked else truth[:0], facts), sampled=sampled
+    )
 
 
-def _role_tables(dataset: Dataset, scored: Array, groups: Array) -> dict[str, Array]:
-    tables = {"role_sizes": np.bincount(groups), "role_connectivity": _connectivity(dataset.graph, groups)}
-    if dataset.labels is not None and len(scored):
-        tables["role_labels"] = _counts(
-            groups[scored], dataset.labels[scored], (groups.max() + 1, dataset.n_classes)
-        )
-    return tables
+def _arrays(
+    dataset: Dataset, scored: Array, groups: Array, sample: Array, profile: dict[str, Array]
+) -> AnswerArrays:
+    shape = groups.max() + 1, dataset.n_classes
+    return AnswerArrays(
+        groups[sample],
+        role_sizes=np.bincount(groups),
+        role_connectivity=_connectivity(dataset.graph, groups),
+        role_labels=_counts(groups[scored], labels_of(dataset, scored), shape) if len(scored) else None,
+        profile=profile,
+    )
 
 
 def _connectivity(graph: Graph, groups: Array) -> Array:

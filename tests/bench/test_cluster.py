@@ -74,7 +74,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_a_local_run(
     local = graphduel.run(**plan, jobs=1, out="local").results
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(graphduel.run, **plan, scheduler=address, out="remote")
-        # Once the plan is made, the plugin's files are nowhere but in its parcel.
+        # Once the plan is made, the plugin's files are nowhere but in its packed.
         wait_until((tmp_path / "remote/results.sqlite").exists)
         plugin.unlink(), helper.unlink()
         wait_until(lambda: list(tmp_path.glob("one/ran-*")) or running.done())

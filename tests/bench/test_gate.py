@@ -6,13 +6,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import graphduel
 from graphduel.bench.gate.baseline import read_baseline, summarise, to_text
 from graphduel.bench.gate.compare import compare, is_real, tolerance_for
-from graphduel.bench.store import Store
+from graphduel.results.store import Store
 
 METHODS = """
     import numpy as np
@@ -52,7 +51,7 @@ METHODS = """
     def renamed(graph):
         return graph.degrees
 """
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[1] / "results/released"
 
 
 @pytest.fixture
@@ -64,7 +63,7 @@ def results(tmp_path):
 
 
 def test_every_planted_fault_is_caught_on_the_ci_suites_own_boards(call, write):
-    from graphduel.bench.suite import load_suite
+    from graphduel.bench.planning.suite import load_suite
 
     ci = load_suite("ci")
     graphs = {task: board.datasets for board in reversed(ci.boards) for task in board.tasks}
@@ -147,7 +146,9 @@ def with_outcomes(results, change):
 
 def verdicts(results, baseline, *metrics):
     return {
-        finding.verdict for finding in compare(results, baseline, metrics) if not metrics or finding.metric
+        comparison.verdict
+        for comparison in compare(results, baseline, metrics)
+        if not metrics or comparison.metric
     } - {"held"}
 
 
@@ -178,7 +179,7 @@ def test_changed_data_or_protocol_is_not_called_a_regression(results):
     baseline = summarise(results, {}, None)
     worse = with_outcomes(results, lambda old: replace(old, metrics=dict.fromkeys(old.metrics, -1.0)))
     other_data = replace(baseline, datasets={name: ["0"] for name in baseline.datasets})
-    assert {finding.reason for finding in compare(worse, other_data, ())} == {"the data changed"}
+    assert {comparison.reason for comparison in compare(worse, other_data, ())} == {"the data changed"}
     assert verdicts(worse, replace(baseline, tune=9)) == {"changed"}
     other_split = replace(baseline, tasks=baseline.tasks | {"link": {"test": 0.3}})
     assert "test was 0.3 and is 0.1" in compare(results, other_split, ())[0].reason

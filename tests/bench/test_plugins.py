@@ -1,13 +1,15 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from graphduel.bench.plugins.contract import Examiner
-from graphduel.bench.registry import Registry
-from graphduel.bench.workers.job import Limits
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.plugin_tools.checks import PluginChecker
+from graphduel.bench.plugins.registry import Registry
 
 ON_KARATE = ["run", "--task", "community", "--dataset", "karate", "--seeds", "1", "--jobs", "1"]
 USES_HELPER = """
@@ -110,6 +112,7 @@ def test_plugins_keep_their_own_helpers_and_an_edit_recomputes_only_its_rows(cal
         ("@graphduel.partition\ndef louvain(graph): ...", "mine.py:2: .*belongs to a built-in"),
         ("@graphduel.partition\ndef mine(grpah): ...", "mine.py:2: .*Did you mean graph"),
         ("@graphduel.partition\ndef a(graph): ...\n" * 2, "mine.py:4: .*also declared at .*mine.py:2"),
+        ("@graphduel.algorithm(kind='partiton')\ndef a(graph): ...", "mine.py:2: .*Did you mean partition"),
         ("x = 1", "declares nothing"),
     ],
 )
@@ -181,12 +184,10 @@ def test_a_new_plugin_passes_as_it_is(call, kind):
 
 def test_each_kind_of_cheating_is_caught_by_the_check_meant_for_it(write):
     registry = Registry([write("cheats.py", CHEATS)])
-    with Examiner.open(registry, {}, Limits(120, None)) as examiner:
+    with closing(PluginChecker(registry, {}, Limits(120, None))) as checker:
         faults = {
-            entry.component.name: " ".join(
-                fault for check in examiner.examine(entry) for fault in check.faults
-            )
-            for entry in registry.brought
+            entry.component.name: " ".join(fault for check in checker.check(entry) for fault in check.faults)
+            for entry in registry.plugin_algorithms
         }
     expected = {
         "by-size": "it follows the original labels",
@@ -210,3 +211,45 @@ def test_plugin_test_exits_with_the_reason(call, write):
         "    return [uuid.uuid4().int % 2 for _ in graph.degrees]",
     )
     assert "a seed repeats: FAILED" in call("plugin", "test", "mine.py", status=1)
+
+
+def test_a_plugin_file_adds_a_task_with_a_new_input_and_a_new_kind_of_answer(call, write):
+    write(
+        "routes.py",
+        """
+        import numpy as np
+        import graphduel
+
+        def as_route(answer, n_nodes):
+            if sorted(answer) != list(range(n_nodes)):
+                raise graphduel.UsageError("A route has each node once.")
+            return np.asarray(answer)
+
+        @graphduel.task(
+            kinds=[graphduel.Kind("route", as_route)],
+            inputs=["graph", "heights"],
+            metrics=[graphduel.Metric("climb", direction=-1)],
+        )
+        def touring(dataset, rng):
+            heights = rng.permutation(dataset.graph.n_nodes)
+            inputs = {"graph": dataset.graph, "heights": heights}
+            return graphduel.Problem(inputs, lambda route: {"climb": np.abs(np.diff(heights[route])).sum()})
+
+        @graphduel.algorithm(kind="route")
+        def uphill(heights):
+            return np.argsort(heights)
+
+        @graphduel.algorithm(kind="route")
+        def by_number(graph):
+            return range(graph.n_nodes)
+
+        @graphduel.algorithm(kind="route")
+        def lost(graph):
+            return [0] * graph.n_nodes
+        """,
+    )
+    call("run", "--plugin", "routes.py", "--task", "touring", "--dataset", "karate", "--seeds", "2", status=1)
+    rows = pd.read_csv("results/results.csv").groupby("algorithm").first()
+    assert rows.value["uphill"] == 33 < rows.value["by-number"]
+    assert (rows.given["uphill"], rows.message["lost"]) == ("heights", "A route has each node once.")
+    assert "Given graph + heights" in Path("results/leaderboard.html").read_text("utf-8")

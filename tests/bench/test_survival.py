@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import graphduel
-from graphduel.bench.store import Store
+from graphduel.results.store import Store
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 import graphduel
-from graphduel.bench.store import Store
-from graphduel.bench.tuning import pareto_front
 from graphduel.datasets.catalogue import builtin_sources
 from graphduel.datasets.dataset import FixedLinks, LabelSplit
+from graphduel.results.store import Store
 from graphduel.tasks.splits.edges import split_edges
 
 
@@ -45,9 +44,7 @@ def tune(out, **plan):
 
 
 def without_times(outcome):
-    return [(trial["settings"], trial["scores"]) for trial in outcome.tuning["trials"]], outcome.tuning[
-        "chosen"
-    ]
+    return [(trial.settings, trial.scores) for trial in outcome.tuning.trials], outcome.tuning.chosen
 
 
 def test_scrambling_the_test_answers_changes_no_chosen_setting(blocks, tmp_path):
@@ -76,7 +73,7 @@ def test_scrambling_the_test_answers_changes_no_chosen_setting(blocks, tmp_path)
         seeds=1,
     )
     tuned = [outcome for outcome in outcomes if outcome.tuning]
-    assert [outcome.tuning["objectives"] for outcome in tuned[::2]] == [
+    assert [outcome.tuning.objectives for outcome in tuned[::2]] == [
         ["accuracy"],
         ["modularity"],
         ["auc", "mrr"],
@@ -84,26 +81,21 @@ def test_scrambling_the_test_answers_changes_no_chosen_setting(blocks, tmp_path)
     for true, wrong in zip(tuned[::2], tuned[1::2], strict=True):
         assert without_times(true) == without_times(wrong)
         assert next(iter(true.metrics.values())) > next(iter(wrong.metrics.values())) + 0.1
-    assert tuned[-1].tuning["chosen"] in tuned[-1].tuning["front"]
+    assert tuned[-1].tuning.chosen in tuned[-1].tuning.front
 
 
 def test_every_search_has_the_same_trials_starts_from_the_defaults_and_resumes(blocks, tmp_path):
     plan = {"tasks": "classification", "datasets": blocks, "plugins": spreading}
     plan["algorithms"] = ["spreading", "spreading:hops=2", "majority"]
     first, second, fixed, _, untunable, _ = outcomes = tune(tmp_path, **plan)
-    trials = first.tuning["trials"]
-    assert (len(trials), trials[0]["settings"]) == (8, {"hops": 0, "keep": 0.5, "way": "sum"})
-    assert trials[0]["scores"][0] < 0.5 < trials[first.tuning["chosen"]]["scores"][0]
+    trials = first.tuning.trials
+    assert (len(trials), trials[0].settings) == (8, {"hops": 0, "keep": 0.5, "way": "sum"})
+    assert trials[0].scores[0] < 0.5 < trials[first.tuning.chosen].scores[0]
     assert first.metrics["accuracy"] > 0.6
-    assert trials[1]["settings"] != second.tuning["trials"][1]["settings"]
-    assert all("hops" not in trial["settings"] for trial in fixed.tuning["trials"])
+    assert trials[1].settings != second.tuning.trials[1].settings
+    assert all("hops" not in trial.settings for trial in fixed.tuning.trials)
     assert untunable.tuning is None
     # As if it had been stopped just before its final runs: the same trials, to their times, must come back.
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute("DELETE FROM runs WHERE key IN (SELECT key FROM plan)")
     assert [outcome.tuning for outcome in tune(tmp_path, **plan)] == [outcome.tuning for outcome in outcomes]
-
-
-def test_the_pareto_front_worked_by_hand():
-    points = {0: [0.5, 0.5], 1: [0.9, 0.1], 2: [0.4, 0.5], 4: [0.1, 0.9], 5: [0.9, 0.1], 6: [0.8, 0.0]}
-    assert pareto_front(points) == [0, 1, 4, 5]

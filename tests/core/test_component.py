@@ -1,6 +1,7 @@
 import pytest
 
 import graphduel
+from graphduel.bench.plugins.registry import Registry
 from graphduel.core.errors import UsageError
 
 
@@ -36,5 +37,5 @@ def test_parameters_are_the_declaration():
 )
 def test_a_wrong_declaration_points_at_its_line(function, options, message):
     with pytest.raises(UsageError, match=message) as caught:
-        graphduel.partition(**options)(function)
+        Registry([graphduel.partition(**options)(function)]).check_algorithms()
     assert f"test_component.py:{function.__code__.co_firstlineno}" in str(caught.value)

@@ -1,8 +1,7 @@
 from typing import Literal
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import graphduel
 from graphduel.core.errors import UsageError

@@ -50,7 +50,7 @@ def test_the_caller_draws_the_same_numbers_whether_or_not_the_step_ran(step):
 def test_a_record_keeps_arrays_only_for_its_sample():
     record = graphduel.Record(sample=np.array([0, 2]))
     record.embedding(np.arange(6).reshape(3, 2), epoch=5)
-    assert record.arrays["embedding@5"].tolist() == [[0, 1], [4, 5]]
+    assert record.embeddings[5].tolist() == [[0, 1], [4, 5]]
     unsampled = graphduel.Record()
     unsampled.embedding(np.zeros((3, 2)))
-    assert not unsampled.arrays
+    assert not unsampled.embeddings

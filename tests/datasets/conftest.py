@@ -3,7 +3,8 @@ import pytest
 from graphduel.core.errors import UsageError
 from graphduel.core.settings import parse
 from graphduel.datasets.catalogue import builtin_sources
-from graphduel.datasets.files import ReadOptions, read_dataset
+from graphduel.datasets.io.convert import as_dataset
+from graphduel.datasets.io.options import ReadOptions
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +37,7 @@ def read(write):
         for part, content in (("labels", labels), ("features", features)):
             if content is not None:
                 options[part] = str(write(f"{part}.csv", content))
-        return read_dataset(write("edges.csv", edges), ReadOptions(**options))
+        return as_dataset(write("edges.csv", edges), ReadOptions(**options))
 
     return read
 

@@ -85,7 +85,7 @@ def test_planetoid_features_line_up_with_the_labels(make, mirror, name):
 
 
 def test_citeseer_says_what_was_changed(make, mirror):
-    cleaning = make("citeseer").cleaning
+    cleaning = make("citeseer").cleaning.counts()
     assert cleaning["self-loops dropped"] == 124
     assert cleaning["unlabelled nodes put in class 0, as is customary"] == 15
 

@@ -2,11 +2,11 @@ import gzip
 
 import networkx as nx
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from graphduel.core.errors import UsageError
-from graphduel.datasets.files import ReadOptions, read_dataset
+from graphduel.datasets.io.convert import as_dataset
+from graphduel.datasets.io.options import ReadOptions
 
 quick = settings(
     derandomize=True,
@@ -110,8 +110,8 @@ def test_gephi_export_uses_the_named_columns(read, named_edges):
 def test_what_cleaning_changed_is_counted(read):
     dataset = read("# Nodes: 4\n# FromNodeId\tToNodeId\n10\t20\n20\t10\n20\t30\n30\t30\n30\t40\n40\t10\n")
     assert (dataset.graph.n_nodes, dataset.graph.n_edges) == (4, 4)
-    assert dataset.cleaning == {"self-loops dropped": 1, "repeated edges merged": 1}
-    assert read("from,to\nAnn,Bob\nann,Bob\n").cleaning == {
+    assert dataset.cleaning.counts() == {"self-loops dropped": 1, "repeated edges merged": 1}
+    assert read("from,to\nAnn,Bob\nann,Bob\n").cleaning.counts() == {
         "names that differ only in letter case kept apart": 1
     }
 
@@ -131,7 +131,7 @@ def test_what_cleaning_changed_is_counted(read):
 )
 def test_the_merge_rule(read, named_edges, rows, expected, cleaning):
     dataset = read(f"source,target,weight\n{rows}")
-    assert (named_edges(dataset), dataset.cleaning, dataset.graph.n_nodes) == (expected, cleaning, 3)
+    assert (named_edges(dataset), dataset.cleaning.counts(), dataset.graph.n_nodes) == (expected, cleaning, 3)
 
 
 @pytest.mark.parametrize(
@@ -193,12 +193,12 @@ def test_a_wrong_column_lists_the_right_ones(refusal):
 @pytest.mark.parametrize("graph", [nx.karate_club_graph(), nx.petersen_graph()])
 def test_the_default_edge_list_of_networkx(tmp_path, named_edges, graph):
     nx.write_edgelist(graph, tmp_path / "graph.edgelist")
-    dataset = read_dataset(tmp_path / "graph.edgelist", ReadOptions())
+    dataset = as_dataset(tmp_path / "graph.edgelist", ReadOptions())
     assert named_edges(dataset) == {(a, b): weight for a, b, weight in graph.edges(data="weight", default=1)}
 
 
 def test_a_gzipped_file_goes_by_its_stem(write, named_edges):
-    dataset = read_dataset(write("friends.CSV.gz", gzip.compress(CLEAN.encode())), ReadOptions())
+    dataset = as_dataset(write("friends.CSV.gz", gzip.compress(CLEAN.encode())), ReadOptions())
     assert (dataset.title, named_edges(dataset)) == ("friends", WEIGHTED)
 
 

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from graphduel.algorithms.scaling import scaled_features
+from graphduel.algorithms.ops.scaling import scaled_features
 from graphduel.datasets.features import prepared_features
 
 

@@ -12,16 +12,15 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import io as scipy_io
-from scipy import sparse
+from scipy import io as scipy_io, sparse
 
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
-from graphduel.datasets.convert import as_dataset
 from graphduel.datasets.dataset import Dataset
-from graphduel.datasets.files import ReadOptions, read_dataset
-from graphduel.datasets.files.opening import read_bytes
 from graphduel.datasets.graph import Graph
+from graphduel.datasets.io.convert import as_dataset
+from graphduel.datasets.io.opening import read_bytes
+from graphduel.datasets.io.options import ReadOptions
 
 N = 12
 PAIRS = np.array([(node, (node + step) % (N - 1)) for node in range(N - 1) for step in (1, 3)])
@@ -46,24 +45,24 @@ def networkx_graph(kind=nx.Graph):
 def test_graph_files_with_attributes(tmp_path, suffix, kind):
     path = tmp_path / f"graph.{suffix}"
     getattr(nx, f"write_{suffix.removesuffix('.gz')}")(networkx_graph(kind), path)
-    dataset = read_dataset(path, ReadOptions(labels="team", features="age, size"))
+    dataset = as_dataset(path, ReadOptions(labels="team", features="age, size"))
     assert (dataset.fingerprint, dataset.ids.tolist()) == (EXPECTED, list(range(N)))
-    assert not read_dataset(path, ReadOptions(weight="none")).graph.is_weighted
+    assert not as_dataset(path, ReadOptions(weight="none")).graph.is_weighted
     with pytest.raises(UsageError, match="'team'"):
-        read_dataset(path, ReadOptions(labels="teem"))
+        as_dataset(path, ReadOptions(labels="teem"))
 
 
 def test_pajek(tmp_path):
     nx.write_pajek(GRAPH.to_networkx(), tmp_path / "graph.net")
-    assert read_dataset(tmp_path / "graph.net", ReadOptions()).graph.fingerprint == GRAPH.fingerprint
+    assert as_dataset(tmp_path / "graph.net", ReadOptions()).graph.fingerprint == GRAPH.fingerprint
 
 
 def test_gml_with_repeated_edges_and_labels_that_are_classes(write):
     nodes = "".join(f'node [ id {node} label "{team}" ]\n' for node, team in enumerate("éxx"))
     edges = "".join(f"edge [ source {a} target {b} ]\n" for a, b in ("01", "01", "12"))
-    dataset = read_dataset(write("graph.gml", f"graph [\n{nodes}{edges}]"), ReadOptions(labels="label"))
+    dataset = as_dataset(write("graph.gml", f"graph [\n{nodes}{edges}]"), ReadOptions(labels="label"))
     assert (dataset.ids.tolist(), dataset.class_names) == ([0, 1, 2], ("x", "é"))
-    assert dataset.cleaning == {"repeated edges merged": 1}
+    assert dataset.cleaning.counts() == {"repeated edges merged": 1}
 
 
 @pytest.mark.parametrize("suffix", ["parquet", "csv"])
@@ -76,7 +75,7 @@ def test_tables_as_pandas_writes_them(tmp_path, suffix):
     for name, frame in frames.items():
         frame = frame if name == "edges" else frame.rename_axis("node")
         getattr(frame, f"to_{suffix}")(tmp_path / f"{name}.{suffix}")
-    assert read_dataset(tmp_path, ReadOptions()).fingerprint == EXPECTED
+    assert as_dataset(tmp_path, ReadOptions()).fingerprint == EXPECTED
 
 
 @pytest.mark.parametrize("symmetry", ["general", "symmetric"])
@@ -84,11 +83,11 @@ def test_matrix_market_counts_from_one(tmp_path, write, symmetry):
     scipy_io.mmwrite(tmp_path / "edges.mtx", GRAPH.adjacency.copy(), symmetry=symmetry)
     np.save(tmp_path / "features.npy", FEATURES)
     write("labels.txt", "".join(f"{node + 1} {label}\n" for node, label in enumerate(LABELS)))
-    dataset = read_dataset(tmp_path, ReadOptions())
-    assert (dataset.fingerprint, dataset.cleaning) == (EXPECTED, {})
+    dataset = as_dataset(tmp_path, ReadOptions())
+    assert (dataset.fingerprint, dataset.cleaning.counts()) == (EXPECTED, {})
     write("labels.txt", "".join(f"{node} {label}\n" for node, label in enumerate(LABELS)))
     with pytest.raises(UsageError, match="from '1' to '12'"):
-        read_dataset(tmp_path, ReadOptions())
+        as_dataset(tmp_path, ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -102,14 +101,14 @@ def test_matrix_market_counts_from_one(tmp_path, write, symmetry):
 )
 def test_npz_of_named_arrays(tmp_path, arrays):
     np.savez(tmp_path / "graph.npz", y=LABELS, features=FEATURES, notes=np.array([{}]), **arrays)
-    assert read_dataset(tmp_path / "graph.npz", ReadOptions()).fingerprint == EXPECTED
+    assert as_dataset(tmp_path / "graph.npz", ReadOptions()).fingerprint == EXPECTED
 
 
 def test_npz_of_scipy(tmp_path):
     sparse.save_npz(tmp_path / "edges.npz", sparse.triu(GRAPH.adjacency, format="csc"))
     sparse.save_npz(tmp_path / "features.npz", sparse.csr_array(FEATURES))
     np.save(tmp_path / "labels.npy", np.eye(3)[LABELS])
-    assert read_dataset(tmp_path, ReadOptions()).fingerprint == EXPECTED
+    assert as_dataset(tmp_path, ReadOptions()).fingerprint == EXPECTED
 
 
 class Tripwire:
@@ -128,7 +127,7 @@ def test_nothing_is_unpickled(tmp_path, write, name):
     for other in ("graph.pkl", "disguised.npz"):
         write(other, pickle.dumps(objects))
     with pytest.raises(UsageError):
-        read_dataset(tmp_path / name, ReadOptions())
+        as_dataset(tmp_path / name, ReadOptions())
     assert not (tmp_path / "tripped").exists()
 
 
@@ -137,13 +136,13 @@ def test_nothing_is_unpickled(tmp_path, write, name):
 )
 def test_a_damaged_file_is_named(write, suffix):
     with pytest.raises(UsageError, match=f"broken.{suffix}"):
-        read_dataset(write(f"broken.{suffix}", "<no graph ["), ReadOptions())
+        as_dataset(write(f"broken.{suffix}", "<no graph ["), ReadOptions())
 
 
 def test_a_sparse_matrix_with_wrong_indices_is_refused(tmp_path):
     np.savez(tmp_path / "bad.npz", format="csr", shape=[2, 2], data=[1.0], indices=[10**9], indptr=[0, 1, 1])
     with pytest.raises(UsageError, match=r"bad\.npz"):
-        read_dataset(tmp_path / "bad.npz", ReadOptions())
+        as_dataset(tmp_path / "bad.npz", ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -152,7 +151,7 @@ def test_a_sparse_matrix_with_wrong_indices_is_refused(tmp_path):
 def test_a_matrix_market_header_past_the_limits(write, size, unit):
     path = write("huge.mtx", f"%%MatrixMarket matrix coordinate pattern general\n{size}\n1 2\n")
     with pytest.raises(UsageError, match=f"too many {unit}"):
-        read_dataset(path, ReadOptions())
+        as_dataset(path, ReadOptions())
 
 
 def test_numpy_headers_past_the_limits(tmp_path):
@@ -165,18 +164,17 @@ def test_numpy_headers_past_the_limits(tmp_path):
     sparse.save_npz(tmp_path / "wide.npz", sparse.coo_array(([1], ([0], [1])), shape=(10**10, 10**10)))
     for name in ("long.npz", "wide.npz"):
         with pytest.raises(UsageError, match="too many"):
-            read_dataset(tmp_path / name, ReadOptions())
+            as_dataset(tmp_path / name, ReadOptions())
 
 
 def test_a_file_may_unpack_only_so_far(write, monkeypatch):
     monkeypatch.setattr(limits, "FREELY_UNPACKED", 1000)
     honest = "".join(f"{node} {node + 1}\n" for node in range(1000))
     assert (
-        read_dataset(write("path.txt.gz", gzip.compress(honest.encode())), ReadOptions()).graph.n_edges
-        == 1000
+        as_dataset(write("path.txt.gz", gzip.compress(honest.encode())), ReadOptions()).graph.n_edges == 1000
     )
     with pytest.raises(UsageError, match="unpacks to more than"):
-        read_dataset(write("bomb.txt.gz", gzip.compress(b"1 2\n" * 10**6)), ReadOptions())
+        as_dataset(write("bomb.txt.gz", gzip.compress(b"1 2\n" * 10**6)), ReadOptions())
 
 
 def test_a_long_file_is_refused_before_it_is_held(write, monkeypatch):
@@ -227,35 +225,41 @@ def test_a_text_file_past_a_limit(refusal, monkeypatch, limit):
     ids=["arrays", "lists", "sparse", "dicts", "series", "frames", "frames with ids"],
 )
 def test_python_objects(data, labels, features):
-    assert as_dataset(data, labels=labels, features=features).fingerprint == EXPECTED
+    assert as_dataset(data, ReadOptions(labels=labels, features=features)).fingerprint == EXPECTED
 
 
 def test_a_parquet_column_may_hold_vectors(tmp_path):
     pd.DataFrame({"node": range(N), "embedding": list(FEATURES)})[::-1].to_parquet(tmp_path / "nodes.parquet")
-    assert as_dataset(GRAPH, labels=LABELS, features=tmp_path / "nodes.parquet").fingerprint == EXPECTED
+    assert (
+        as_dataset(GRAPH, ReadOptions(labels=LABELS, features=tmp_path / "nodes.parquet")).fingerprint
+        == EXPECTED
+    )
 
 
 def test_a_feature_of_small_integers_is_no_id():
-    assert as_dataset(GRAPH, features=pd.DataFrame({"rank": range(1, N + 1), "size": LABELS})).n_features == 2
+    assert (
+        as_dataset(
+            GRAPH, ReadOptions(features=pd.DataFrame({"rank": range(1, N + 1), "size": LABELS}))
+        ).n_features
+        == 2
+    )
 
 
 def test_a_column_may_be_given_as_a_number():
     edges = np.column_stack([PAIRS, WEIGHTS])
-    assert (
-        as_dataset(edges, labels=LABELS, options=ReadOptions(weight=3)).graph.fingerprint == GRAPH.fingerprint
-    )
+    assert as_dataset(edges, ReadOptions(LABELS, weight=3)).graph.fingerprint == GRAPH.fingerprint
 
 
 def test_attributes_of_python_graphs():
     graph = networkx_graph()
     nx.set_node_attributes(graph, dict(enumerate(FEATURES)), "x")
-    assert as_dataset(graph, labels="team", features="x").fingerprint == EXPECTED
+    assert as_dataset(graph, ReadOptions(labels="team", features="x")).fingerprint == EXPECTED
     copy = igraph.Graph.from_networkx(graph, vertex_attr_hashable="name")
-    assert as_dataset(copy, options=ReadOptions(labels="team", features="age,size")).fingerprint == EXPECTED
+    assert as_dataset(copy, ReadOptions(labels="team", features="age,size")).fingerprint == EXPECTED
     del graph.nodes[3]["age"], graph.nodes[3]["team"]
-    assert as_dataset(graph, labels="team").labels[3] == -1
+    assert as_dataset(graph, ReadOptions(labels="team")).labels[3] == -1
     with pytest.raises(UsageError, match=r"'age'.*node '3'.*missing"):
-        as_dataset(graph, features="size,age")
+        as_dataset(graph, ReadOptions(features="size,age"))
 
 
 def test_a_pyg_graph_brings_its_labels_features_and_split():
@@ -273,7 +277,7 @@ def test_a_pyg_graph_brings_its_labels_features_and_split():
     "edges", [PAIRS, PAIRS.T, PAIRS.astype(float), PAIRS.astype(str), pd.DataFrame(PAIRS)]
 )
 def test_arrays_of_edges(edges):
-    assert as_dataset(edges, labels=LABELS).graph.fingerprint == GRAPH.unweighted().fingerprint
+    assert as_dataset(edges, ReadOptions(labels=LABELS)).graph.fingerprint == GRAPH.unweighted().fingerprint
 
 
 def test_a_directed_matrix_of_ones_has_no_weights():
@@ -287,7 +291,7 @@ def test_any_networkx_node_has_a_name():
 def test_a_dataset_keeps_what_is_not_replaced(make):
     club = make("karate-4")
     assert as_dataset(club) is club
-    relabelled = as_dataset(club, labels={0: "x", 33: "y"})
+    relabelled = as_dataset(club, ReadOptions(labels={0: "x", 33: "y"}))
     assert (relabelled.credit, relabelled.n_labelled) == (club.credit, 2)
     assert not relabelled.labels_from_algorithm and relabelled.public_split is None
 
@@ -314,14 +318,23 @@ def test_a_dataset_keeps_what_is_not_replaced(make):
 )
 def test_wrong_objects_are_refused(data, given, phrase):
     with pytest.raises(UsageError, match=phrase):
-        as_dataset(data, **given)
+        as_dataset(data, ReadOptions(**given))
 
 
 def test_the_catalogue_and_a_matrix_need_no_heavy_import():
     script = """
-import sys, scipy.sparse, graphduel.datasets.catalogue, graphduel.datasets.convert as convert
+import sys, scipy.sparse, graphduel.datasets.catalogue, graphduel.datasets.io.convert as convert
 assert not {"pandas", "pyarrow", "networkx", "sklearn", "pooch"} & set(sys.modules)
 convert.as_dataset(scipy.sparse.eye_array(3, k=1))
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_dataset_keeps_its_tables_beside_the_simple_graph():
+    rows = pd.DataFrame({"source": list("cabb"), "target": list("abab"), "weight": [1, 2, 3, 4]})
+    nodes = pd.DataFrame({"node": list("bca"), "age": [30, 40, 20]})
+    dataset = as_dataset(rows, ReadOptions(features=nodes))
+    assert dataset.ids[dataset.edges.ends].tolist() == rows[["source", "target"]].values.tolist()
+    assert (list(dataset.edges.weights), list(dataset.graph.weights())) == ([1, 2, 3, 4], [5, 1])
+    assert list(dataset.node_columns["age"]) == [20, 30, 40]

@@ -1,12 +1,12 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 from sklearn.preprocessing import scale
 
 from graphduel.core.errors import UsageError
-from graphduel.datasets.files import ReadOptions, read_dataset
+from graphduel.datasets.io.convert import as_dataset
+from graphduel.datasets.io.options import ReadOptions
 
 EDGES = "source,target\na,b\nb,c\nc,d\n"
 NUMBERED = "0 1\n1 2\n2 3\n"
@@ -19,21 +19,21 @@ def label_names(dataset):
 def test_a_folder_joins_labels_by_id(write, tmp_path):
     write("edges.csv", "source,target\nn0,n3\nn0,n1\nn3,n4\nn1,n2\nn4,n5\nn0,n2\nn3,n5\n")
     write("Labels.tsv", "node\tlabel\nn5\tblue\nn0\tred\nn4\tblue\nn1\tred\nn3\tblue\nn2\tred\n")
-    dataset = read_dataset(tmp_path, ReadOptions())
+    dataset = as_dataset(tmp_path, ReadOptions())
     assert (dataset.title, dataset.graph.n_nodes, dataset.graph.n_edges) == (tmp_path.name, 6, 7)
     assert label_names(dataset) == ["red"] * 3 + ["blue"] * 3
     groups = [np.flatnonzero(dataset.labels == label).tolist() for label in (0, 1)]
     assert nx.community.modularity(dataset.graph.to_networkx(), groups) == pytest.approx(5 / 14)
-    assert read_dataset(tmp_path, ReadOptions(labels="none")).labels is None
+    assert as_dataset(tmp_path, ReadOptions(labels="none")).labels is None
 
 
 def test_a_folder_needs_one_file_of_edges(write, tmp_path):
     with pytest.raises(UsageError, match=r"no file named edges"):
-        read_dataset(tmp_path, ReadOptions())
+        as_dataset(tmp_path, ReadOptions())
     write("edges.csv", EDGES)
     write("edges.txt", NUMBERED)
     with pytest.raises(UsageError, match=r"edges\.csv, edges\.txt"):
-        read_dataset(tmp_path, ReadOptions())
+        as_dataset(tmp_path, ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_what_counts_as_a_class(read, labels, expected):
     text = "".join(f"{node},{label}\n" for node, label in enumerate(labels.split()))
     dataset = read(NUMBERED, labels=text)
     assert label_names(dataset) == expected
-    assert sum(dataset.cleaning.values()) == expected.count(None)
+    assert sum(dataset.cleaning.counts().values()) == expected.count(None)
 
 
 @pytest.mark.parametrize("header", ["id,label,new_id", ",team,user_id"])
@@ -81,7 +81,7 @@ def test_a_node_that_only_the_labels_have_is_isolated(read):
     assert dataset.ids.tolist() == ["a", "aa", "b", "c", "d"]
     assert dataset.graph.degrees.tolist() == [1, 0, 2, 2, 1]
     assert label_names(dataset) == ["x", "x", None, None, "y"]
-    assert dataset.cleaning == {"isolated nodes added from the labels or features": 1}
+    assert dataset.cleaning.counts() == {"isolated nodes added from the labels or features": 1}
 
 
 @pytest.mark.parametrize(
@@ -146,26 +146,26 @@ def test_numbers_in_a_header_make_no_node(read, refusal):
 def test_one_table_may_hold_both_and_the_label_is_no_feature(write):
     edges = write("edges.csv", EDGES)
     nodes = write("nodes.csv", "id,age,won,size\na,1,0,5\nb,2,0,5\nc,3,1,6\nd,4,1,7\n")
-    dataset = read_dataset(edges, ReadOptions(labels=f"{nodes}:won", features=str(nodes)))
+    dataset = as_dataset(edges, ReadOptions(labels=f"{nodes}:won", features=str(nodes)))
     assert dataset.labels.tolist() == [0, 0, 1, 1]
     np.testing.assert_allclose(dataset.features, scale([[1, 5], [2, 5], [3, 6], [4, 7]]), rtol=1e-6)
-    assert dataset.cleaning == {"label columns left out of the features": 1}
-    assert read_dataset(edges, ReadOptions(features=f"{nodes}:size,age")).n_features == 2
+    assert dataset.cleaning.counts() == {"label columns left out of the features": 1}
+    assert as_dataset(edges, ReadOptions(features=f"{nodes}:size,age")).n_features == 2
 
 
 def test_rows_without_ids_need_numbered_nodes(write, tmp_path):
     np.save(tmp_path / "labels.npy", [1, 1, 0, 0, 1])
     options = ReadOptions(labels=str(tmp_path / "labels.npy"))
-    assert read_dataset(write("numbered.txt", NUMBERED), options).labels.tolist() == [1, 1, 0, 0, 1]
+    assert as_dataset(write("numbered.txt", NUMBERED), options).labels.tolist() == [1, 1, 0, 0, 1]
     with pytest.raises(UsageError, match="numbered from 0 to 4"):
-        read_dataset(write("named.csv", EDGES), options)
+        as_dataset(write("named.csv", EDGES), options)
 
 
 def test_a_missing_file_is_named(write, tmp_path):
     with pytest.raises(UsageError, match=r"absent\.csv"):
-        read_dataset(tmp_path / "absent.csv", ReadOptions())
+        as_dataset(tmp_path / "absent.csv", ReadOptions())
     with pytest.raises(UsageError, match=r"absent\.csv"):
-        read_dataset(write("edges.csv", EDGES), ReadOptions(labels="absent.csv"))
+        as_dataset(write("edges.csv", EDGES), ReadOptions(labels="absent.csv"))
 
 
 @settings(

@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 
-from graphduel.reports.files import render
-from graphduel.reports.notebook import notebook_html
+from graphduel.reports.files import notebook_html, render
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="needs Playwright, from the extra `dev`")
 
@@ -24,7 +23,7 @@ def browser():
 @pytest.fixture(scope="module")
 def address(showcase, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "leaderboard.html"
-    path.write_bytes(render(showcase.results)["leaderboard.html"])
+    path.write_bytes(render(showcase.results, showcase.cache)["leaderboard.html"])
     return path.as_uri()
 
 
@@ -42,7 +41,7 @@ def page(browser, address):
 
 def methods(page):
     return page.locator("#board-1 .row:visible .method").evaluate_all(
-        "cells => cells.map(cell => cell.dataset.v)"
+        "rows => rows.map(row => row.dataset.v)"
     )
 
 
@@ -109,7 +108,7 @@ def test_printing_unfolds_the_boards_and_then_folds_them_again(page):
 
 def test_links_work_inside_a_notebooks_frame(page, showcase):
     page.goto("about:blank")
-    page.set_content(notebook_html(showcase.results))
+    page.set_content(notebook_html(showcase.results, showcase.cache))
     frame = page.frame_locator("iframe")
     frame.locator(".chip").first.click()
     sync_api.expect(frame.locator(".caveat[open]")).to_have_count(1)

@@ -2,16 +2,18 @@ import shlex
 
 import pytest
 
-from graphduel.reports.caveats import data, evidence, fairness, scoring
-from graphduel.reports.caveats.review import RULES
+from graphduel.reports.caveats import WORDS
 from graphduel.reports.report import Report
+from graphduel.results.records import Search, Trial
+from graphduel.verdicts.caveats import data, evidence, fairness, scoring
+from graphduel.verdicts.caveats.rule import BOARD_RULES, POOL_RULES
 
+RULES = {rule.__name__: rule for rule in (*BOARD_RULES, *POOL_RULES)}
 LABELS = ["graph", "labels"]
 
 
 def search(trials):
-    tried = [{"settings": {"lr": index}, "scores": [0.5], "seconds": 1} for index in range(trials)]
-    return {"objectives": ["ari"], "trials": tried, "chosen": 0, "seconds": trials}
+    return Search(["ari"], [Trial({"lr": index}, [0.5], 1) for index in range(trials)], 0)
 
 
 def pair(sheet, classical=0.6, neural=0.4, **more):
@@ -39,7 +41,7 @@ CASES = {
         ["graph"],
         "net had the labels of 20%",
     ),
-    fairness.peeked: (
+    fairness.saw_truth: (
         lambda s, x: pair(s, given=x),
         ["graph", "truth"],
         LABELS,
@@ -76,7 +78,7 @@ CASES = {
     scoring.silhouette: (
         lambda s, x: s.add("old", scores={"silhouette": 0.9}, task="roles", facts={"k_chosen_by": x}),
         "silhouette",
-        None,
+        "",
         "also chose k",
     ),
     scoring.modularity_against_labels: (
@@ -128,18 +130,18 @@ CASES = {
     ),
     data.cleaning: (lambda s, x: on_graph(s, cleaning=x), {"self-loops dropped": 1200}, {}, "dropped: 1,200"),
 }
-each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.find.__name__)
+each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 
 def caveats(sheet):
-    return {caveat.rule: caveat for caveat in Report(sheet.results).caveats}
+    return {RULES[caveat.name]: caveat for caveat in Report(sheet.results).caveats}
 
 
 @each_rule
 def test_a_rule_fires_with_its_figures_and_is_marked(sheet, rule):
     build, faulty, _, words = CASES[rule]
     report = Report(build(sheet, faulty).results)
-    (caveat,) = [caveat for caveat in report.caveats if caveat.rule is rule]
+    (caveat,) = [caveat for caveat in report.caveats if RULES[caveat.name] is rule]
     assert words in caveat.points[0].text
     assert caveat.points[0].anchor in [
         target.anchor for target, marks in report.marks.items() if caveat in marks
@@ -163,27 +165,27 @@ def test_silhouettes_from_different_spaces_do_not_compare(sheet):
 
 def test_a_wide_lead_that_the_seeds_cannot_confirm_asks_for_more(sheet):
     caveat = caveats(pair(sheet, [0.9, 0.1, 0.9, 0.2, 0.9], 0.4))[evidence.few_seeds]
-    assert str(caveat.weight) == "Can change a verdict"
+    assert caveat.weight_words == "Can change a verdict"
     assert "--seeds 15" in caveat.command
 
 
 def test_a_noisy_row_that_shares_the_first_rank_from_far_behind_is_marked(sheet):
     caveat = caveats(pair(sheet).add("wild", scores=[0.0, 0.9, 0.0, 0.0, 0.1]))[evidence.few_seeds]
-    assert [cell.algorithm for cell in caveat.findings[0].cells] == ["wild"]
+    assert [row.algorithm for row in caveat.findings[0].rows] == ["wild"]
 
 
 def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):
     for dataset in "abc":
         pair(sheet, dataset=dataset, stand_in="degrees")
     first, second = caveats(sheet.lose("late", dataset="c")).values()
-    assert (first.rule, second.rule) == (evidence.failures, fairness.stand_ins)
+    assert (first.name, second.name) == ("failures", "stand_ins")
     assert [point.where for point in second.points] == ["community on a, b and c"]
 
 
 def test_the_command_changes_only_the_setting_at_fault_and_quotes_names(sheet):
     sheet.add("a b;$x", scores=0.9, task="roles:starts=2,max_share=1", facts={"degenerate": True})
     assert shlex.split(caveats(sheet)[scoring.degenerate].command) == [
-        *["graphduel", "run", "--task", "roles:starts=2,max_share=0.9", "--dataset", "g"],
+        *["graphduel", "run", "--dataset", "g", "--task", "roles:starts=2,max_share=0.9"],
         *["--algorithm", "a b;$x", "--seeds", "10", "--out", "recheck"],
     ]
 
@@ -196,4 +198,4 @@ def test_a_graph_passed_in_python_gets_advice_but_no_command(sheet):
 
 def test_the_manual_lists_every_caveat(pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "report.md").read_text(encoding="utf-8")
-    assert [rule.title for rule in RULES if f"| {rule.title} |" not in manual] == []
+    assert [name for name in RULES if f"| {WORDS[name]['title']} |" not in manual] == []

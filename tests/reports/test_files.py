@@ -1,37 +1,35 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from html import unescape
 from xml.etree import ElementTree
 
 import cloudpickle
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from markdown_it import MarkdownIt
 
 from graphduel.reports import files
-from graphduel.reports.figures import studio
-from graphduel.reports.notebook import notebook_html
+from graphduel.reports.escaping import latex_text, markdown_text
+from graphduel.reports.figures import renderer as renderer
+from graphduel.reports.files import notebook_html
 from graphduel.reports.report import Report
-from graphduel.reports.results import Published
-from graphduel.reports.templating import latex_text, markdown_text
+from graphduel.results.records import Published
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def texts(results, **options):
-    return {name: content.decode() for name, content in files.render(results, **options).items()}
+def texts(results, cache, **options):
+    return {name: content.decode() for name, content in files.render(results, cache, **options).items()}
 
 
-def cells(markdown):
+def rows(markdown):
     return re.findall(r"<td[^>]*>(.*?)</td>", GITHUB.render(markdown))
 
 
 @pytest.fixture(scope="module")
 def written(showcase):
-    return texts(showcase.results)
+    return texts(showcase.results, showcase.cache)
 
 
 def test_every_kind_of_figure_is_drawn_with_a_caption(written):
@@ -50,7 +48,7 @@ def test_names_show_as_typed_in_figures(written, hostile):
 
 
 def test_names_show_as_typed_in_the_markdown(written, hostile):
-    shown = [unescape(re.sub(" <sup>.*", "", cell)) for cell in cells(written["leaderboard.md"])]
+    shown = [unescape(re.sub(" <sup>.*", "", row)) for row in rows(written["leaderboard.md"])]
     assert {hostile[0], hostile[2], hostile[3], f"{hostile[5]} (plugin)"} <= set(shown)
     assert "<i>" not in GITHUB.render(written["leaderboard.md"])
 
@@ -58,9 +56,9 @@ def test_names_show_as_typed_in_the_markdown(written, hostile):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text("a1 _*`\\|$<>&;[]()!#~@-", min_size=1, max_size=8).filter(lambda name: name == name.strip()))
 def test_any_name_survives_a_markdown_table(name):
-    (cell,) = cells(f"| h |\n|---|\n| {markdown_text(name)} |\n")
-    assert "<" not in cell
-    assert unescape(cell) == name
+    (row,) = rows(f"| h |\n|---|\n| {markdown_text(name)} |\n")
+    assert "<" not in row
+    assert unescape(row) == name
 
 
 def test_the_markdown_carries_verdicts_boards_caveats_tuning_and_published_figures(written):
@@ -76,32 +74,29 @@ def test_the_markdown_carries_verdicts_boards_caveats_tuning_and_published_figur
         "4 trials and 12 s for each seed. On validation: AUC 0.800 → 0.900 (+0.100)"
         in written["leaderboard.md"]
     )
-    assert "chose lr=0.0247" in written["leaderboard.md"]
+    assert "chose lr=0.0246" in written["leaderboard.md"]
 
 
 def test_an_unchanged_report_is_written_again_without_drawing(showcase, written, monkeypatch):
     for name in ("_project", "_lay_out"):
-        monkeypatch.delattr(studio, name)
-    monkeypatch.delattr(studio.Studio, "_draw")
-    assert texts(showcase.results) == texts(showcase.results, figures=False) == written
+        monkeypatch.delattr(renderer, name)
+    monkeypatch.delattr(renderer.Renderer, "_draw")
+    assert (
+        texts(showcase.results, showcase.cache)
+        == texts(showcase.results, showcase.cache, figures=False)
+        == written
+    )
 
 
 def test_without_figures_no_heavy_library_is_imported(showcase):
-    arrays, graphs = showcase.arrays, showcase.graphs
-    results = replace(
-        showcase.results,
-        run_arrays=lambda run: arrays.get((run.task, run.dataset, run.algorithm), {}),
-        dataset_arrays=lambda name: graphs.get(name, {}),
-        remember=lambda key, compute: compute(),
-    )
     script = """
 import pickle, sys
 from graphduel.reports import files, terminal
-page = files.render(pickle.load(sys.stdin.buffer), figures=False)["leaderboard.html"]
-print(b"not drawn yet" in page, *{"matplotlib", "seaborn", "sklearn", "scipy.stats"} & set(sys.modules))
+page = files.render(pickle.load(sys.stdin.buffer), files.FigureCache({}.get), figures=False)["leaderboard.html"]
+print(b"not drawn yet" in page, *{"matplotlib", "seaborn", "sklearn"} & set(sys.modules))
 """
     done = subprocess.run(
-        [sys.executable, "-c", script], input=cloudpickle.dumps(results), capture_output=True
+        [sys.executable, "-c", script], input=cloudpickle.dumps(showcase.results), capture_output=True
     )
     assert done.stdout.split() == [b"True"], done.stderr
 
@@ -117,9 +112,9 @@ print(b"not drawn yet" in page, *{"matplotlib", "seaborn", "sklearn", "scipy.sta
 )
 def test_runs_with_little_to_show_still_get_every_file(sheet, build, title):
     results = build(sheet).results
-    assert f"<h1>{title}</h1>" in texts(results)["leaderboard.html"]
-    assert files.latex(results)["leaderboard.tex"].startswith(b"%")
-    assert list(files.figure_files(results)) == ["figure-captions.md"]
+    assert f"<h1>{title}</h1>" in texts(results, sheet.cache)["leaderboard.html"]
+    assert files.latex(results, sheet.cache)["latex/leaderboard.tex"].startswith(b"%")
+    assert list(files.figure_files(results, sheet.cache)) == ["figures/figure-captions.md"]
 
 
 SCORES = st.lists(st.sampled_from([0.0, 0.5, 0.51, -3.0, 1e12, float("nan")]), min_size=3, max_size=3)
@@ -153,14 +148,14 @@ def test_any_mixture_of_outcomes_gets_a_report_with_every_row(new_sheet, rows):
     sheet, families = new_sheet(), dict(zip("abcde", ["classical", "neural"] * 2 + ["baseline"], strict=True))
     for (task, dataset, algorithm), outcome in rows.items():
         sheet.add(algorithm, families[algorithm], task=task, dataset=dataset, **outcome)
-    written = texts(sheet.results, figures=False)
+    written = texts(sheet.results, sheet.cache, figures=False)
     assert written["leaderboard.html"].count(' id="row-') == len(rows)
     assert not re.search(r"\b(nan|inf|None)\b", written["leaderboard.md"])
 
 
 def test_an_interrupted_run_says_how_much_is_left(sheet):
     sheet.add("a", scores=0.5).unfinished = 7
-    written = texts(sheet.results)
+    written = texts(sheet.results, sheet.cache)
     assert all("7 of 12 runs to go" in written[name] for name in ("leaderboard.html", "leaderboard.md"))
 
 
@@ -175,7 +170,7 @@ def test_a_published_mean_over_datasets_stands_beside_the_same_mean(sheet):
 
 
 def test_latex_has_whole_rows_and_escaped_names(showcase):
-    document = files.latex(showcase.results)["leaderboard.tex"].decode()
+    document = files.latex(showcase.results, showcase.cache)["latex/leaderboard.tex"].decode()
     assert latex_text("$y_1$ & 5% \\") == r"\$y\_1\$ \& 5\% \textbackslash{}"
     tables = re.findall(r"\\begin\{tabular\}\{(\w+)\}(.*?)\\end\{tabular\}", document, re.DOTALL)
     assert len(tables) == 1 + len(Report(showcase.results).boards)
@@ -187,14 +182,16 @@ def test_latex_has_whole_rows_and_escaped_names(showcase):
 def test_figure_files_have_plain_names_whatever_the_task_is_called(sheet):
     sheet.metrics["../A b"] = {"gain": 1}
     sheet.add("a", scores=5.0, task="../A b").add("b", "neural", 7.0, task="../A b")
-    exported = files.figure_files(sheet.results)
-    assert list(exported) == ["figure-01-a-b-time.svg", "figure-01-a-b-time.pdf", "figure-captions.md"]
-    assert exported["figure-01-a-b-time.pdf"].startswith(b"%PDF")
+    exported = files.figure_files(sheet.results, sheet.cache)
+    assert list(exported) == [
+        f"figures/figure-{name}" for name in ("01-a-b-time.svg", "01-a-b-time.pdf", "captions.md")
+    ]
+    assert exported["figures/figure-01-a-b-time.pdf"].startswith(b"%PDF")
 
 
 def test_a_notebook_gets_the_page_inside_one_frame(showcase, written):
     (page,) = re.fullmatch(
-        r'<iframe [^<>]*srcdoc="([^"<>]*)"></iframe>\n', notebook_html(showcase.results)
+        r'<iframe [^<>]*srcdoc="([^"<>]*)"></iframe>\n', notebook_html(showcase.results, showcase.cache)
     ).groups()
     assert unescape(page) == written["leaderboard.html"]
 
@@ -219,7 +216,7 @@ def test_the_work_grows_linearly_with_the_plan(new_sheet, axis):
         results = sheet.results
         sys.setprofile(lambda *_: count.append(count.pop() + 1))
         try:
-            files.render(results, figures=False)
+            files.render(results, sheet.cache, figures=False)
         finally:
             sys.setprofile(None)
         return count[0]

@@ -2,8 +2,7 @@ import csv
 import io
 
 import pandas as pd
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from graphduel.reports.table import results_frame, safe_csv
 

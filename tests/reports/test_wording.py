@@ -1,7 +1,7 @@
 import pytest
 
 from graphduel.reports import wording
-from graphduel.reports.statistics import Estimate
+from graphduel.verdicts.statistics import Estimate
 
 
 @pytest.mark.parametrize(

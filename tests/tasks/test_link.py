@@ -3,8 +3,7 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 from graphduel import Dataset, Graph, Skip
 from graphduel.datasets.dataset import FixedLinks
@@ -92,7 +91,7 @@ def test_an_oracle_is_perfect_and_a_constant_is_chance(pose, blocks):
     assert constant.metrics == pytest.approx(
         {"auc": 0.5, "ap": 0.5, "mrr": 1 / 51, "hits@10": 0, "hits@50": 0}
     )
-    assert constant.facts == {"negatives": 100, "tied_share": 1}
+    assert (constant.facts.negatives, constant.facts.tied_share) == (100, 1)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +161,8 @@ def test_both_ends_of_every_scored_pair_have_a_training_edge(pose, negatives):
 
     problem = pose(link, sparse, f"negatives={negatives},validation=0.2")
     assert least_degree(problem) == least_degree(problem.for_tuning("link_scorer", True)) == 1
-    assert problem.facts["test_items"] + problem.facts["links_left_out"] == 30 > problem.facts["test_items"]
+    facts = scored(problem, lambda pairs: pairs[:, 0]).facts
+    assert facts.test_items + facts.links_left_out == 30 > facts.test_items
     assert least_degree(pose(link, sparse, f"negatives={negatives},unseen=keep")) == 0
 
 

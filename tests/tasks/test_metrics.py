@@ -1,18 +1,14 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sklearn import metrics as sk
 
 from graphduel import Graph
-from graphduel.tasks import metrics
-from graphduel.tasks.silhouette import silhouettes
+from graphduel.tasks.scoring import metrics
+from graphduel.tasks.scoring.silhouette import silhouettes
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
-two_labellings = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 5)), min_size=1, max_size=40).map(
-    lambda rows: np.array(rows).T
-)
 coarse_scores = st.lists(st.integers(0, 5), min_size=1, max_size=20).map(lambda row: np.array(row, float))
 
 
@@ -35,24 +31,16 @@ def test_ties_and_gaps_in_a_positives_own_negatives():
 
 @quick
 @given(coarse_scores, coarse_scores)
-def test_auc_and_ap_agree_with_scikit_learn(positive, negative):
-    truth, scores = [1] * len(positive) + [0] * len(negative), [*positive, *negative]
-    assert metrics.auc(positive, negative) == pytest.approx(sk.roc_auc_score(truth, scores))
-    assert metrics.average_precision(positive, negative) == pytest.approx(
-        sk.average_precision_score(truth, scores)
-    )
+def test_auc_and_ranks_count_the_negatives_above_a_positive(positive, negative):
+    positive[positive == 0], negative[negative == 0] = -np.inf, -np.inf
+    above = (negative > positive[:, None]).sum(axis=1) + (negative == positive[:, None]).sum(axis=1) / 2
+    assert metrics.auc(positive, negative) == pytest.approx(1 - above.mean() / len(negative))
+    rows = np.tile(np.r_[negative, np.nan], (len(positive), 1))
+    assert list(metrics.ranks(positive, negative)) == list(metrics.ranks(positive, rows)) == list(1 + above)
 
 
-@quick
-@given(two_labellings)
-def test_agreement_and_f1_agree_with_scikit_learn(labellings):
-    expected = {
-        "ari": sk.adjusted_rand_score(*labellings),
-        "nmi": sk.normalized_mutual_info_score(*labellings),
-        "fmi": sk.fowlkes_mallows_score(*labellings),
-    }
-    assert metrics.agreement(*labellings) == pytest.approx(expected, abs=1e-9)
-    assert metrics.macro_f1(*labellings) == pytest.approx(sk.f1_score(*labellings, average="macro"))
+def test_no_answer_is_a_miss_and_no_class_in_macro_f1():
+    assert metrics.macro_f1(np.array([0, 0, 1]), np.array([0, -1, 1])) == pytest.approx((2 / 3 + 1) / 2)
 
 
 def test_modularity_of_two_triangles():

@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from graphduel import Dataset, Graph, Skip
-from graphduel.algorithms.classical.graphlets import study_counts
+from graphduel.algorithms.ops.graphlets import study_counts
 from graphduel.datasets.catalogue import builtin_sources
 from graphduel.tasks.answers import BadAnswer
 from graphduel.tasks.classification import classification
@@ -64,12 +63,15 @@ def test_nobody_is_scored_on_labels_that_anybody_was_handed(pose, blocks):
         assert solve(problem, "classifier", wrong_where_handed).metrics[metric] == 1
     on_all = pose(community, blocks, "score_on=all")
     assert solve(on_all, "classifier", wrong_where_handed).metrics["ari"] < 0.6
-    assert on_all.facts["scored_on_training"] == pytest.approx(0.2)
+    assert solve(on_all, "classifier", blocks.labels).facts.scored_on_training == pytest.approx(0.2)
 
 
 def test_a_class_too_small_to_split_is_left_out_and_the_rest_renumbered(pose):
     problem = pose(classification, with_classes(20, 2, 20))
-    assert (problem.inputs["k"], problem.facts["classes_left_out"]) == (2, 1)
+    assert (problem.inputs["k"], solve(problem, "classifier", np.zeros(42, int)).facts.classes_left_out) == (
+        2,
+        1,
+    )
     assert solve(problem, "classifier", (np.arange(42) >= 21) * 1).metrics == {"accuracy": 1, "macro_f1": 1}
     with pytest.raises(BadAnswer, match=r"0\.\.1"):
         solve(problem, "classifier", np.full(42, 2))
@@ -77,9 +79,8 @@ def test_a_class_too_small_to_split_is_left_out_and_the_rest_renumbered(pose):
 
 def test_with_too_few_labels_community_scores_every_node_and_hands_none(pose):
     problem = pose(community, with_classes(3, 3))
-    assert "labels" not in problem.inputs
-    assert "too few labels" in problem.lacking["labels"]
-    assert problem.facts["test_items"] == 6
+    assert "too few labels" in problem.inputs["labels"].reason
+    assert solve(problem, "partition", np.zeros(6, int)).facts.test_items == 6
 
 
 def test_without_labels_modularity_ranks_and_clustering_needs_k(pose, blocks):
@@ -99,23 +100,23 @@ def test_unlabelled_nodes_are_not_a_class(pose, blocks):
 @pytest.mark.parametrize("task", [community, clustering, classification, roles])
 def test_every_head_recovers_classes_that_an_embedding_separates(pose, blocks, task):
     vectors = np.eye(3)[blocks.labels] + np.random.default_rng(0).normal(scale=0.05, size=(120, 3))
-    assert solve(pose(task, blocks), "embedding", vectors).metrics[next(iter(task.metrics))] == 1
+    assert solve(pose(task, blocks), "embedding", vectors).metrics[task.metrics[0].name] == 1
 
 
 def test_roles_prefer_a_partition_that_is_not_one_blob(pose, blocks):
     vectors = np.random.default_rng(0).normal(size=(120, 1))
     vectors[:2, 0] = 200, 400
     fair, published = (solve(pose(roles, blocks, text), "embedding", vectors) for text in ("", "max_share=1"))
-    assert (published.metrics["largest_share"], published.facts["degenerate"]) == (118 / 120, True)
+    assert (published.metrics["largest_share"], published.facts.degenerate) == (118 / 120, True)
     assert fair.metrics["largest_share"] <= 0.9
-    assert not fair.facts["degenerate"]
+    assert not fair.facts.degenerate
 
 
 @pytest.mark.filterwarnings("ignore:Number of distinct clusters")
 def test_one_role_has_no_silhouette_and_the_other_metrics_stand(pose, blocks):
     scores = solve(pose(roles, blocks), "embedding", np.ones((120, 2)))
     assert np.isnan(scores.metrics["silhouette"])
-    assert (scores.metrics["k"], scores.metrics["ari"], scores.facts["degenerate"]) == (1, 0, True)
+    assert (scores.metrics["k"], scores.metrics["ari"], scores.facts.degenerate) == (1, 0, True)
 
 
 def test_roles_are_ranked_only_where_the_labels_are_roles(pose, blocks):

@@ -1,17 +1,17 @@
 """Community detection by igraph, and by the two libraries that the study used."""
 
-import random
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from graphduel.algorithms.declare import partition
+from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network, weight_attribute
 from graphduel.core.arrays import Array
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 
 if TYPE_CHECKING:
-    import igraph
+    pass
 
 LOUVAIN = "Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities in large networks, 2008"
 RESOLUTION = {"resolution": (0.25, 4.0, "log")}
@@ -22,7 +22,7 @@ def louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
     """Move nodes between communities while modularity rises, merge each community into a node, and repeat."""
     require(resolution > 0, "louvain:resolution must be above 0.")
     network = seeded_network(graph, seed)
-    return np.array(network.community_multilevel(_weights(network), resolution=resolution).membership)
+    return np.array(network.community_multilevel(weight_attribute(network), resolution=resolution).membership)
 
 
 @partition(
@@ -43,7 +43,7 @@ def leiden(graph: Graph, seed: int, *, resolution: float = 1.0, iterations: int 
 def label_propagation(graph: Graph, seed: int) -> Array:
     """Each node takes the commonest group among its neighbours, until none has to change."""
     network = seeded_network(graph, seed)
-    return np.array(network.community_label_propagation(_weights(network)).membership)
+    return np.array(network.community_label_propagation(weight_attribute(network)).membership)
 
 
 @partition(
@@ -55,7 +55,7 @@ def infomap(graph: Graph, seed: int, *, trials: int = 1) -> Array:
     """The communities that give the shortest description of a random walk."""
     require(trials >= 1, "infomap:trials must be at least 1.")
     network = seeded_network(graph, seed)
-    return np.array(network.community_infomap(_weights(network), trials=trials).membership)
+    return np.array(network.community_infomap(weight_attribute(network), trials=trials).membership)
 
 
 @partition(
@@ -96,20 +96,3 @@ def networkx_lpa(graph: Graph) -> Array:
     for group, members in enumerate(label_propagation_communities(graph.unweighted().to_networkx())):
         groups[list(members)] = group
     return groups
-
-
-def seeded_network(graph: Graph, seed: int) -> "igraph.Graph":
-    """igraph draws from Python's own generator."""
-    random.seed(seed)
-    return graph.to_igraph()
-
-
-def leiden_groups(network: "igraph.Graph", resolution: float = 1.0, iterations: int = 2) -> Array:
-    found = network.community_leiden(
-        "modularity", _weights(network), resolution=resolution, n_iterations=iterations
-    )
-    return np.array(found.membership)
-
-
-def _weights(network: "igraph.Graph") -> str | None:
-    return "weight" if network.is_weighted() else None

@@ -9,13 +9,13 @@ the edges.
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
-from graphduel.algorithms.classical.blockmodel import explained, refine
-from graphduel.algorithms.classical.communities import leiden_groups, seeded_network
-from graphduel.algorithms.classical.propagation import normalised_adjacency, with_loops
-from graphduel.algorithms.classical.spectral import leading_vectors, spectral_vectors
-from graphduel.algorithms.classical.voting import memberships, merge_down, settle
 from graphduel.algorithms.declare import partition
-from graphduel.algorithms.kernels.kmeans import kmeans
+from graphduel.algorithms.ops.blockmodel import block_likelihood, refine
+from graphduel.algorithms.ops.kernels.kmeans import kmeans
+from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network
+from graphduel.algorithms.ops.propagation import normalised_adjacency, with_loops
+from graphduel.algorithms.ops.spectral import leading_vectors, spectral_vectors
+from graphduel.algorithms.ops.voting import memberships, merge_down, refine_by_ari
 from graphduel.core.arrays import Array, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.settings import require
@@ -41,7 +41,7 @@ def consensus(
 
     found = _leiden_runs(graph, k, seed, runs)
     members = aslinearoperator(memberships(found, np.ones(runs)))
-    step = aslinearoperator(with_loops(graph).astype(np.float64))
+    step = aslinearoperator(with_loops(graph.adjacency).astype(np.float64))
     cuts = [cut(leading_vectors(step**h @ members @ members.T @ step**h, k, seed)) for h in SMOOTHING_HOPS]
     either_sign = leading_vectors(normalised_adjacency(graph, regulariser=1.0), k, seed, negative_too=True)
     cuts += [
@@ -49,15 +49,15 @@ def consensus(
         refine(graph, cuts[0], k),
         refine(graph, cut(either_sign), k),
     ]
-    # The merged runs together have as many seats as the other cuts.
-    seats = np.repeat([1, len(cuts) / runs], [len(cuts), runs])
+    # The merged runs together have as many vote_weights as the other cuts.
+    vote_weights = np.repeat([1, len(cuts) / runs], [len(cuts), runs])
     cuts += [merge_down(graph, groups, k) for groups in found]
 
-    merits = np.array([explained(graph, groups, k) for groups in cuts]).clip(1e-12)
-    votes = memberships(cuts, seats * (merits / merits.max()) ** sharpness)
+    likelihoods = np.array([block_likelihood(graph, groups, k) for groups in cuts]).clip(1e-12)
+    votes = memberships(cuts, vote_weights * (likelihoods / likelihoods.max()) ** sharpness)
     agreement = leading_vectors(aslinearoperator(votes) @ aslinearoperator(votes.T), k, seed)
     record.embedding(agreement)
-    return settle(votes, cut(agreement), k, rng)
+    return refine_by_ari(votes, cut(agreement), k, rng)
 
 
 def _leiden_runs(graph: Graph, k: int, seed: int, runs: int) -> list[Array]:

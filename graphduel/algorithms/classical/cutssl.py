@@ -8,9 +8,9 @@ row towards a single class.
 import numpy as np
 from scipy import sparse
 
-from graphduel.algorithms.classical.propagation import one_hot
 from graphduel.algorithms.declare import classifier
-from graphduel.algorithms.kernels.balanced import solve_keeping_sums
+from graphduel.algorithms.ops.kernels.balanced import solve_keeping_sums
+from graphduel.algorithms.ops.propagation import one_hot
 from graphduel.core.arrays import Array
 from graphduel.core.record import Record
 from graphduel.core.settings import require

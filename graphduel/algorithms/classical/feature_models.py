@@ -4,12 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from graphduel.algorithms.classical.features import cosines, reduced_features, smooth
-from graphduel.algorithms.classical.heuristics import Scorer
 from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
-from graphduel.algorithms.kernels.kmeans import kmeans
-from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
-from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.algorithms.ops.features import cosines, reduced_features, smooth
+from graphduel.algorithms.ops.kernels.kmeans import kmeans
+from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
+from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph

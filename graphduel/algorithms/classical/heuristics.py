@@ -1,14 +1,9 @@
 """Link scores from the neighbours of two nodes. One kernel computes all five."""
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.kernels import pairs as kernel
-from graphduel.core.arrays import Array
+from graphduel.algorithms.ops.kernels import pairs as kernel
+from graphduel.core.arrays import Scorer
 from graphduel.datasets.graph import Graph
-
-Scorer: TypeAlias = Callable[[Array], Array]
 
 SURVEY = "Liben-Nowell and Kleinberg, The link prediction problem for social networks, 2003"
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from graphduel.algorithms.classical.propagation import normalised_adjacency, one_hot, powers
 from graphduel.algorithms.declare import classifier
+from graphduel.algorithms.ops.propagation import normalised_adjacency, one_hot, powers
 from graphduel.core.arrays import Array
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph

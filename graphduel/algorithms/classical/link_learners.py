@@ -4,16 +4,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from graphduel.algorithms.classical.communities import leiden_groups, seeded_network
-from graphduel.algorithms.classical.heuristics import Scorer
-from graphduel.algorithms.classical.hiding import hidden_folds
 from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.kernels.pairs import heuristics
-from graphduel.core.arrays import Array
+from graphduel.algorithms.ops.edge_folds import hidden_folds
+from graphduel.algorithms.ops.kernels.pairs import heuristics
+from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network
+from graphduel.core.arrays import Array, Scorer
 from graphduel.core.settings import require
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
+Estimator = Any
+"""A classifier of scikit-learn, which has no annotations."""
 MAX_POSITIVES = 10_000
 MAX_EDGES = 3_000_000
 TREES = {"depth": (3, 25), "min_leaf": (1, 100, "log")}
@@ -102,7 +103,7 @@ def _describe(graph: Graph, communities: Array, pairs: Array) -> Array:
     return np.column_stack([heuristics(graph, pairs), communities[pairs[:, 0]] == communities[pairs[:, 1]]])
 
 
-def _on_log_scale(model: Any) -> Any:
+def _on_log_scale(model: Estimator) -> Estimator:
     """Counts have long tails, which would leave most pairs crowded at zero."""
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -110,7 +111,7 @@ def _on_log_scale(model: Any) -> Any:
     return make_pipeline(FunctionTransformer(np.log1p), StandardScaler(), model)
 
 
-def _fit(model: Any, graph: Graph, examples: tuple[Array, Array, Array]) -> Scorer:
+def _fit(model: Estimator, graph: Graph, examples: tuple[Array, Array, Array]) -> Scorer:
     table, linked, communities = examples
     model.fit(table, linked)
 

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from graphduel.algorithms.classical.features import cosines, reduced_features
-from graphduel.algorithms.classical.heuristics import Scorer
-from graphduel.algorithms.classical.hiding import Fold, hidden_folds
-from graphduel.algorithms.classical.propagation import powers, with_loops
 from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
-from graphduel.algorithms.kernels.walks import walks_between
-from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
-from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.algorithms.ops.edge_folds import Fold, hidden_folds
+from graphduel.algorithms.ops.features import cosines, reduced_features
+from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
+from graphduel.algorithms.ops.kernels.walks import walks_between
+from graphduel.algorithms.ops.propagation import powers, with_loops
+from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
+from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import partners
@@ -61,8 +60,8 @@ def link_stack(
 
     def describe(known: Graph, pairs: Array) -> Array:
         ends = np.sort(pairs, axis=1)
-        alike = [] if features is None else _feature_signs(known, exact, reduced, ends)
-        return np.column_stack([*_graph_signs(known, noise, ends), *alike])
+        alike = [] if features is None else _feature_columns(known, exact, reduced, ends)
+        return np.column_stack([*_structure_columns(known, noise, ends), *alike])
 
     tables, linked, weights = [], [], []
     for fold in hidden_folds(graph, rng, MAX_POSITIVES, scores_unseen):
@@ -86,11 +85,11 @@ def _negatives(graph: Graph, fold: Fold, rng: np.random.Generator) -> list[Array
     return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
 
 
-def _graph_signs(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
+def _structure_columns(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
     shared = heuristics(graph, pairs)[:, :PREFERENTIAL_ATTACHMENT]
     log_degrees = np.log1p(np.sort(graph.degrees[pairs], axis=1))
     counts, chances = walks_between(graph, pairs, WALK_LENGTH, WALK_TOLERANCE)
-    smoothed = enumerate(powers(with_loops(graph), noise, max(NOISE_HOPS)), 1)
+    smoothed = enumerate(powers(with_loops(graph.adjacency), noise, max(NOISE_HOPS)), 1)
     return [
         np.log1p(shared),
         shared[:, 0] > 0,
@@ -105,20 +104,20 @@ def _graph_signs(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
     ]
 
 
-def _feature_signs(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
+def _feature_columns(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
     """Cosines of the two nodes' features, of their surroundings', and of each node's with the other's."""
     own = unit_rows(reduced)
-    signs = [cosines(exact, pairs), row_dots(own, own, pairs)]
-    for hop, points in enumerate(powers(with_loops(graph), reduced, max(FEATURE_HOPS)), 1):
+    columns = [cosines(exact, pairs), row_dots(own, own, pairs)]
+    for hop, points in enumerate(powers(with_loops(graph.adjacency), reduced, max(FEATURE_HOPS)), 1):
         if hop in FEATURE_HOPS:
             around = unit_rows(points)
-            signs += [
+            columns += [
                 row_dots(around, around, pairs),
                 row_dots(own, around, pairs) + row_dots(around, own, pairs),
                 # A node that resembles everyone needs a higher cosine to stand out.
                 (around @ around.mean(axis=0))[pairs].sum(axis=1),
             ]
-    return signs
+    return columns
 
 
 def _fit(

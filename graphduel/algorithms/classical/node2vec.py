@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphduel.algorithms.declare import embedding
-from graphduel.algorithms.kernels.skipgram import biased_walks, train
+from graphduel.algorithms.ops.kernels.skipgram import biased_walks, train
 from graphduel.core.arrays import Array
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph

@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphduel.algorithms.declare import embedding
-from graphduel.algorithms.kernels.pairs import COMMON_NEIGHBORS, heuristics
+from graphduel.algorithms.ops.kernels.pairs import COMMON_NEIGHBORS, heuristics
 from graphduel.core.arrays import Array, standardise
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph

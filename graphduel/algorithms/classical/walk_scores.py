@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from graphduel.algorithms.classical.heuristics import Scorer
 from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.kernels.walks import walks_between
+from graphduel.algorithms.ops.kernels.walks import walks_between
+from graphduel.core.arrays import Scorer
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 

@@ -1,18 +1,20 @@
 """Networks trained on node labels. They differ in how they gather neighbours, and in what they read."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from graphduel.algorithms.declare import classifier
-from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.inputs import features_or_identities, identities, with_graphlets
-from graphduel.algorithms.neural.settings import Attending, Convolution, Encoding, with_settings
-from graphduel.algorithms.scaling import SCALINGS, Scaling, scaled_features
+from graphduel.algorithms import citations
+from graphduel.algorithms.declare import Algorithm
+from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.inputs import features_or_identities, identities, with_graphlets
+from graphduel.algorithms.neural.models.settings import AttentionSettings, Convolution, EncoderSettings
+from graphduel.algorithms.ops.scaling import SCALINGS, scaled_features
 from graphduel.core.arrays import Array, Matrix
-from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
-DEFAULTS = Encoding(lr=0.02, weight_decay=1e-4, dropout=0.7)
+DEFAULTS = EncoderSettings(lr=0.02, weight_decay=1e-4, dropout=0.7)
+GAT = AttentionSettings(lr=0.02, weight_decay=1e-4)
 SPACE = {
     "lr": (1e-3, 5e-2, "log"),
     "weight_decay": (1e-6, 1e-2, "log"),
@@ -26,57 +28,42 @@ SPACE = {
 MAX_EDGES = 5_000_000
 
 
+Run = NetworkRun[EncoderSettings]
+_classifier = partial(network, "classifier", batched=True, space=SPACE)
+
+
 def _declare(
     name: str,
     summary: str,
     convolution: Convolution,
-    read: Callable[[Graph, Matrix | None, Record, Scaling], Matrix],
-    defaults: Encoding = DEFAULTS,
-) -> Any:
-    def network(
+    read: Callable[[Run, Graph, Matrix | None], Matrix] = features_or_identities,
+    defaults: EncoderSettings = DEFAULTS,
+) -> Algorithm:
+    options: dict[str, Any] = {
+        "weighted": convolution != "gat",
+        "max_edges": 1_000_000 if convolution == "gat" else MAX_EDGES,
+    }
+
+    @_classifier(defaults, name=name, summary=summary, source=citations.CONVOLUTIONS[convolution], **options)
+    def method(
+        run: Run,
         graph: Graph,
         labels: Array,
         k: int,
-        seeds: list[int],
-        record: Record,
         features: Matrix | None = None,
         validation: Array | None = None,
-        device: str = "cpu",
-        *,
-        settings: Encoding,
     ) -> list[Array]:
-        from graphduel.algorithms.networks.classification import classify
+        from graphduel.algorithms.neural.models.classification import classify
 
-        inputs = read(graph, features, record, settings.normalize)
-        return classify(graph, convolution, inputs, labels, validation, k, seeds, device, record, settings)
+        return classify(run, graph, convolution, read(run, graph, features), labels, validation, k)
 
-    network.__doc__ = summary
-    declare = classifier(
-        name=name,
-        family="neural",
-        weighted=convolution != "gat",
-        source=sources.CONVOLUTIONS[convolution],
-        space=SPACE,
-        max_edges=1_000_000 if convolution == "gat" else MAX_EDGES,
-    )
-    return declare(with_settings(defaults)(network))
+    return method
 
 
-gcn = _declare(
-    "gcn",
-    "Each layer sums a node and its neighbours, scaled by their degrees.",
-    "gcn",
-    features_or_identities,
-)
-sage = _declare(
-    "sage", "Each layer weighs a node apart from the mean of its neighbours.", "sage", features_or_identities
-)
+gcn = _declare("gcn", "Each layer sums a node and its neighbours, scaled by their degrees.", "gcn")
+sage = _declare("sage", "Each layer weighs a node apart from the mean of its neighbours.", "sage")
 gat = _declare(
-    "gat",
-    "Each layer learns how much attention a node pays to each neighbour.",
-    "gat",
-    features_or_identities,
-    Attending(lr=0.02, weight_decay=1e-4),
+    "gat", "Each layer learns how much attention a node pays to each neighbour.", "gat", defaults=GAT
 )
 gcn_graphlets = _declare("gcn-graphlets", "A GCN that also reads graphlet counts.", "gcn", with_graphlets)
 sage_graphlets = _declare(
@@ -84,40 +71,19 @@ sage_graphlets = _declare(
 )
 
 
-@classifier(family="neural", weighted=True, source=sources.GCN, space=SPACE, max_edges=MAX_EDGES)
-@with_settings(DEFAULTS)
+@_classifier(DEFAULTS, weighted=True, source=citations.GCN, max_edges=MAX_EDGES)
 def gcn_structure(
-    graph: Graph,
-    labels: Array,
-    k: int,
-    seeds: list[int],
-    record: Record,
-    validation: Array | None = None,
-    device: str = "cpu",
-    *,
-    settings: Encoding,
+    run: Run, graph: Graph, labels: Array, k: int, validation: Array | None = None
 ) -> list[Array]:
     """A GCN that never takes features: it learns a vector for each node and degree."""
-    from graphduel.algorithms.networks.classification import classify
+    from graphduel.algorithms.neural.models.classification import classify
 
-    return classify(graph, "gcn", identities(graph), labels, validation, k, seeds, device, record, settings)
+    return classify(run, graph, "gcn", identities(graph), labels, validation, k)
 
 
-@classifier(family="neural", source=sources.MLP, space=SPACE)
-@with_settings(DEFAULTS)
-def mlp(
-    features: Matrix,
-    labels: Array,
-    k: int,
-    seeds: list[int],
-    record: Record,
-    validation: Array | None = None,
-    device: str = "cpu",
-    *,
-    settings: Encoding,
-) -> list[Array]:
+@_classifier(DEFAULTS, source=citations.MLP)
+def mlp(run: Run, features: Matrix, labels: Array, k: int, validation: Array | None = None) -> list[Array]:
     """A perceptron on the features alone: what the networks reach without the graph."""
-    from graphduel.algorithms.networks.classification import classify
+    from graphduel.algorithms.neural.models.classification import classify
 
-    inputs = scaled_features(features, settings.normalize)
-    return classify(None, None, inputs, labels, validation, k, seeds, device, record, settings)
+    return classify(run, None, None, scaled_features(features, run.settings.normalize), labels, validation, k)

@@ -1,12 +1,11 @@
 """Deep modularity networks: the GNN that finds groups from node features, without labels."""
 
-from graphduel.algorithms.declare import partition
-from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.inputs import features_or_identities
-from graphduel.algorithms.neural.settings import Encoding, with_settings
-from graphduel.algorithms.scaling import SCALINGS
+from graphduel.algorithms import citations
+from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.inputs import features_or_identities
+from graphduel.algorithms.neural.models.settings import EncoderSettings
+from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
-from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
 SPACE = {
@@ -18,20 +17,13 @@ SPACE = {
 }
 
 
-@partition(family="neural", weighted=True, source=sources.DMON, space=SPACE, max_edges=1_000_000)
-@with_settings(Encoding(epochs=500, norm="batch"))  # unscaled, weak inputs never leave the starting saddle
-def dmon(
-    graph: Graph,
-    k: int,
-    seed: int,
-    record: Record,
-    features: Matrix | None = None,
-    device: str = "cpu",
-    *,
-    settings: Encoding,
-) -> Array:
-    """A GCN on node features, trained to raise the modularity of its soft groups."""
-    from graphduel.algorithms.networks.modularity import pool
+# Without normalisation, weak inputs never leave the saddle at which training starts.
+DEFAULTS = EncoderSettings(epochs=500, norm="batch")
 
-    inputs = features_or_identities(graph, features, record, settings.normalize)
-    return pool(graph, inputs, k, seed, device, record, settings)
+
+@network("partition", DEFAULTS, weighted=True, source=citations.DMON, space=SPACE, max_edges=1_000_000)
+def dmon(run: NetworkRun[EncoderSettings], graph: Graph, k: int, features: Matrix | None = None) -> Array:
+    """A GCN on node features, trained to raise the modularity of its soft groups."""
+    from graphduel.algorithms.neural.models.modularity import pool
+
+    return pool(run, graph, features_or_identities(run, graph, features), k)

@@ -1,173 +1,125 @@
 """GNN and GG: one network, started from noise or from GEE, and trained on modularity or on labels."""
 
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
 import numpy as np
 
-from graphduel.algorithms.classical.gee import cluster, encode
-from graphduel.algorithms.classical.gee_hops import hop_scores
-from graphduel.algorithms.classical.lda import FitOn, fitted_labels, predict_lda
-from graphduel.algorithms.classical.spectral import spectral_vectors
-from graphduel.algorithms.declare import classifier, partition
-from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.settings import (
-    Classifying,
-    Grouping,
-    WarmClassifying,
-    WarmGrouping,
-    with_settings,
+from graphduel.algorithms import citations
+from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.settings import (
+    ClassifierSettings,
+    ClusterSettings,
+    WarmClassifierSettings,
+    WarmClusterSettings,
 )
+from graphduel.algorithms.ops.encoder_embedding import cluster, encode
+from graphduel.algorithms.ops.hop_evidence import hop_scores
+from graphduel.algorithms.ops.lda import FitOn, fitted_labels, predict_lda
+from graphduel.algorithms.ops.spectral import spectral_vectors
 from graphduel.core.arrays import Array, standardise, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 SPACE = {"lr": (1e-3, 1e-1, "log"), "layers": (1, 4)}
-OPTIONS = {"family": "neural", "weighted": True, "source": sources.GG}
 CLASSIFIER_SPACE = SPACE | {"weight_decay": (1e-6, 1e-2, "log"), "keep": ["last", "best"]}
 
+ClusterRun = NetworkRun[ClusterSettings]
+ClassifierRun = NetworkRun[ClassifierSettings]
+_partition = partial(network, "partition", batched=True, weighted=True, source=citations.GG, space=SPACE)
+_classifier = partial(
+    network, "classifier", batched=True, weighted=True, source=citations.GG, space=CLASSIFIER_SPACE
+)
 
-@partition(name="gnn", space=SPACE, **OPTIONS)
-@with_settings(Grouping())
-def gnn_partition(
-    graph: Graph, k: int, seeds: list[int], record: Record, device: str = "cpu", *, settings: Grouping
-) -> list[Array]:
+
+@_partition(ClusterSettings(), name="gnn")
+def gnn_partition(run: ClusterRun, graph: Graph, k: int) -> list[Array]:
     """A small GCN on a trainable random input, trained on modularity until the loss levels off."""
-    return _groups(graph, k, None, seeds, device, record, settings)
+    return _groups(run, graph, k, None)
 
 
-@partition(name="gg", space=SPACE, **OPTIONS)
-@with_settings(WarmGrouping())
-def gg_partition(
-    graph: Graph, k: int, seeds: list[int], record: Record, device: str = "cpu", *, settings: WarmGrouping
-) -> list[Array]:
+@_partition(WarmClusterSettings(), name="gg")
+def gg_partition(run: ClusterRun, graph: Graph, k: int) -> list[Array]:
     """The network of `gnn`, started from the unsupervised encoder embedding."""
-    return _groups(graph, k, None, seeds, device, record, settings)
+    return _groups(run, graph, k, None)
 
 
-@partition(space=SPACE, **OPTIONS)
-@with_settings(Grouping(patience=800))
-def gnn_oracle(
-    graph: Graph,
-    k: int,
-    truth: Array,
-    seeds: list[int],
-    record: Record,
-    device: str = "cpu",
-    *,
-    settings: Grouping,
-) -> list[Array]:
+@_partition(ClusterSettings(patience=800))
+def gnn_oracle(run: ClusterRun, graph: Graph, k: int, truth: Array) -> list[Array]:
     """`gnn` at the epoch that best matches the true labels, as in the published figures."""
-    return _groups(graph, k, truth, seeds, device, record, settings)
+    return _groups(run, graph, k, truth)
 
 
-@partition(space=SPACE, **OPTIONS)
-@with_settings(WarmGrouping(patience=800))
-def gg_oracle(
-    graph: Graph,
-    k: int,
-    truth: Array,
-    seeds: list[int],
-    record: Record,
-    device: str = "cpu",
-    *,
-    settings: WarmGrouping,
-) -> list[Array]:
+@_partition(WarmClusterSettings(patience=800))
+def gg_oracle(run: ClusterRun, graph: Graph, k: int, truth: Array) -> list[Array]:
     """`gg` at the epoch that best matches the true labels, as in the published figures."""
-    return _groups(graph, k, truth, seeds, device, record, settings)
+    return _groups(run, graph, k, truth)
 
 
-@classifier(space=CLASSIFIER_SPACE, **OPTIONS)
-@with_settings(Classifying())
+@_classifier(ClassifierSettings())
 def gnn(
-    graph: Graph,
-    labels: Array,
-    k: int,
-    seeds: list[int],
-    record: Record,
-    validation: Array | None = None,
-    device: str = "cpu",
-    *,
-    settings: Classifying,
+    run: ClassifierRun, graph: Graph, labels: Array, k: int, validation: Array | None = None
 ) -> list[Array]:
     """A small GCN on a trainable random input, trained on the labels."""
-    return list(_refined(graph, labels, validation, k, seeds, device, record, settings).argmax(axis=2))
+    return list(_refined(graph, labels, validation, k, **vars(run)).argmax(axis=2))
 
 
-@classifier(space=CLASSIFIER_SPACE, **OPTIONS)
-@with_settings(WarmClassifying())
+@_classifier(WarmClassifierSettings())
 def gg(
-    graph: Graph,
-    labels: Array,
-    k: int,
-    seeds: list[int],
-    record: Record,
-    validation: Array | None = None,
-    device: str = "cpu",
-    *,
-    settings: WarmClassifying,
+    run: ClassifierRun, graph: Graph, labels: Array, k: int, validation: Array | None = None
 ) -> list[Array]:
     """The network of `gnn`, started from the encoder embedding of the training labels."""
-    return list(_refined(graph, labels, validation, k, seeds, device, record, settings).argmax(axis=2))
+    return list(_refined(graph, labels, validation, k, **vars(run)).argmax(axis=2))
 
 
-@classifier(space=CLASSIFIER_SPACE, **OPTIONS)
-@with_settings(WarmClassifying())
+@_classifier(WarmClassifierSettings())
 def gg_c(
+    run: ClassifierRun,
     graph: Graph,
     labels: Array,
     k: int,
-    seeds: list[int],
-    record: Record,
     validation: Array | None = None,
-    device: str = "cpu",
     *,
-    settings: WarmClassifying,
     fit_on: FitOn = "train",
 ) -> list[Array]:
     """Linear discriminant analysis on GG's output and the encoder embedding, side by side."""
-    outputs = _refined(graph, labels, validation, k, seeds, device, record, settings)
-    fitted = fitted_labels(labels, validation, fit_on, record)
+    outputs, fitted = (
+        _refined(graph, labels, validation, k, **vars(run)),
+        fitted_labels(labels, validation, fit_on, run.record),
+    )
     return [
         predict_lda(standardise(np.hstack([output, encode(graph, training, k)])), known, k)
         for output, training, known in zip(outputs, labels, fitted, strict=True)
     ]
 
 
-def _groups(
-    graph: Graph,
-    k: int,
-    truth: Array | None,
-    seeds: list[int],
-    device: str,
-    record: Record,
-    settings: Grouping,
-) -> list[Array]:
-    from graphduel.algorithms.networks.refinement import refine_groups
+def _groups(run: ClusterRun, graph: Graph, k: int, truth: Array | None) -> list[Array]:
+    from graphduel.algorithms.neural.models.refinement import refine_groups
 
-    starts = None
-    if isinstance(settings, WarmGrouping):
-        starts = np.stack([_start(settings.start, graph, None, k, seed) for seed in seeds])
-    return refine_groups(graph, k, starts, truth, seeds, device, record, settings)
+    return refine_groups(run, graph, k, _starts(run, graph, [None] * len(run.seeds), k), truth)
 
 
 @shared
 def _refined(
-    graph: Graph,
-    labels: Array,
-    validation: Array | None,
-    k: int,
-    seeds: list[int],
-    device: str,
-    record: Record,
-    settings: Classifying,
+    graph: Graph, labels: Array, validation: Array | None, k: int, record: Record, **parts: Any
 ) -> Array:
-    from graphduel.algorithms.networks.refinement import refine_classes
+    """It takes the run in `parts`, since a shared step must be handed its record by name."""
+    from graphduel.algorithms.neural.models.refinement import refine_classes
 
-    starts = None
-    if isinstance(settings, WarmClassifying):
-        starts = np.stack(
-            [_start(settings.start, graph, own, k, seed) for own, seed in zip(labels, seeds, strict=True)]
-        )
-    return refine_classes(graph, k, starts, labels, validation, seeds, device, record, settings)
+    run = NetworkRun(record=record, **parts)
+    return refine_classes(run, graph, k, _starts(run, graph, labels, k), labels, validation)
+
+
+def _starts(
+    run: ClusterRun | ClassifierRun, graph: Graph, labels: Iterable[Array | None], k: int
+) -> Array | None:
+    if not isinstance(run.settings, WarmClusterSettings | WarmClassifierSettings):
+        return None
+    return np.stack(
+        [_start(run.settings.start, graph, own, k, seed) for own, seed in zip(labels, run.seeds, strict=True)]
+    )
 
 
 def _start(kind: str, graph: Graph, labels: Array | None, k: int, seed: int) -> Array:

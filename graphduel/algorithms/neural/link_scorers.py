@@ -1,15 +1,15 @@
 """Networks trained to tell edges from non-edges: an encoder of nodes, and a decoder of pairs."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.neural import sources
-from graphduel.algorithms.neural.inputs import features_for_links, identities
-from graphduel.algorithms.neural.settings import Convolution, Linking, SampledLinking, with_settings
-from graphduel.algorithms.scaling import SCALINGS
-from graphduel.core.arrays import Array, Matrix
-from graphduel.core.record import Record
+from graphduel.algorithms import citations
+from graphduel.algorithms.declare import Algorithm
+from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.inputs import features_for_links, identities
+from graphduel.algorithms.neural.models.settings import Convolution, LinkSettings, SampledLinkSettings
+from graphduel.algorithms.ops.scaling import SCALINGS
+from graphduel.core.arrays import Array, Matrix, Scorer
 from graphduel.datasets.graph import Graph
 
 SPACE = {
@@ -28,84 +28,50 @@ FOR_DOT: dict[str, Any] = FOR_MLP | {"hidden": 128, "dropout": 0.7}
 MAX_EDGES = 1_000_000
 
 
+Run = NetworkRun[LinkSettings]
+Pairs = tuple[Array, Array]
+_link_scorer = partial(network, "link_scorer", weighted=True, space=SPACE, max_edges=MAX_EDGES)
+
+
 def _declare(
-    name: str, summary: str, convolution: Convolution, decoder: str, source: str, defaults: Linking
-) -> Any:
-    def network(
+    name: str, summary: str, convolution: Convolution, decoder: str, source: str, defaults: LinkSettings
+) -> Algorithm:
+    @_link_scorer(defaults, name=name, summary=summary, source=source)
+    def method(
+        run: Run,
         graph: Graph,
-        seed: int,
-        record: Record,
         features: Matrix | None = None,
-        validation: tuple[Array, Array] | None = None,
+        validation: Pairs | None = None,
         scores_unseen: bool = False,
-        device: str = "cpu",
-        *,
-        settings: Linking,
-    ) -> Callable[[Array], Array]:
-        from graphduel.algorithms.networks.links import LinkModel
+    ) -> Scorer:
+        from graphduel.algorithms.neural.models.links import LinkModel
 
-        inputs = features_for_links(graph, features, record, settings.normalize)
-        model = LinkModel(graph, inputs, convolution, decoder, seed, device, settings, scores_unseen)
-        return model.fit(validation, record).scorer()
+        inputs = features_for_links(run, graph, features)
+        return LinkModel(run, graph, inputs, convolution, decoder, scores_unseen).fit(validation).scorer()
 
-    network.__doc__ = summary
-    declare = link_scorer(
-        name=name, family="neural", weighted=True, source=source, space=SPACE, max_edges=MAX_EDGES
-    )
-    return declare(with_settings(defaults)(network))
+    return method
 
 
-gcn_dot = _declare(
-    "gcn-dot", "The dot product of two nodes' GCN vectors.", "gcn", "dot", sources.GAE, Linking(**FOR_DOT)
-)
-gcn_mlp = _declare(
-    "gcn-mlp",
-    "A perceptron on two nodes' GCN vectors, side by side.",
-    "gcn",
-    "mlp",
-    sources.GCN,
-    Linking(**FOR_MLP),
-)
+DOT, MLP = "The dot product of two nodes' {} vectors.", "A perceptron on two nodes' {} vectors, side by side."
+gcn_dot = _declare("gcn-dot", DOT.format("GCN"), "gcn", "dot", citations.GAE, LinkSettings(**FOR_DOT))
+gcn_mlp = _declare("gcn-mlp", MLP.format("GCN"), "gcn", "mlp", citations.GCN, LinkSettings(**FOR_MLP))
 sage_dot = _declare(
-    "sage-dot",
-    "The dot product of two nodes' GraphSAGE vectors.",
-    "sage",
-    "dot",
-    sources.SAGE,
-    SampledLinking(**FOR_DOT),
+    "sage-dot", DOT.format("GraphSAGE"), "sage", "dot", citations.SAGE, SampledLinkSettings(**FOR_DOT)
 )
 sage_mlp = _declare(
-    "sage-mlp",
-    "A perceptron on two nodes' GraphSAGE vectors, side by side.",
-    "sage",
-    "mlp",
-    sources.SAGE,
-    SampledLinking(**FOR_MLP),
+    "sage-mlp", MLP.format("GraphSAGE"), "sage", "mlp", citations.SAGE, SampledLinkSettings(**FOR_MLP)
 )
+NCN = LinkSettings(layers=1, hidden=128, dropout=0.7, hops=3, residual=True)
 ncn = _declare(
-    "ncn",
-    "A GCN whose decoder also pools the pair's common neighbours.",
-    "gcn",
-    "ncn",
-    sources.NCN,
-    Linking(layers=1, hidden=128, dropout=0.7, hops=3, residual=True),
+    "ncn", "A GCN whose decoder also pools the pair's common neighbours.", "gcn", "ncn", citations.NCN, NCN
 )
 
 
-@link_scorer(family="neural", weighted=True, source=sources.GAE, space=SPACE, max_edges=MAX_EDGES)
-@with_settings(Linking(layers=1, lr=0.02, hops=5, hide=0.0))
+@_link_scorer(LinkSettings(layers=1, lr=0.02, hops=5, hide=0.0), source=citations.GAE)
 def gcn_structure(
-    graph: Graph,
-    seed: int,
-    record: Record,
-    validation: tuple[Array, Array] | None = None,
-    scores_unseen: bool = False,
-    device: str = "cpu",
-    *,
-    settings: Linking,
-) -> Callable[[Array], Array]:
+    run: Run, graph: Graph, validation: Pairs | None = None, scores_unseen: bool = False
+) -> Scorer:
     """A GCN that never takes features: it learns a vector for each node and degree."""
-    from graphduel.algorithms.networks.links import LinkModel
+    from graphduel.algorithms.neural.models.links import LinkModel
 
-    model = LinkModel(graph, identities(graph), "gcn", "dot", seed, device, settings, scores_unseen)
-    return model.fit(validation, record).scorer()
+    return LinkModel(run, graph, identities(graph), "gcn", "dot", scores_unseen).fit(validation).scorer()

@@ -1,12 +1,15 @@
 """The baseline file: JSON with a version, sorted, with a line for each metric so that it reads well in a diff."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from graphduel.core.errors import UsageError
-from graphduel.reports.results import Results, Run
+from graphduel.core.grouping import grouped
+from graphduel.results.records import Results, Run
 
 FORMAT_KEY, FORMAT_VERSION = "graphduel_baseline", 1
 DECIMALS = 5
@@ -17,7 +20,7 @@ Names = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
-class Row:
+class BaselineRow:
     ranked_by: list[str]
     scores: dict[str, list[float | None]]
     """For each metric, its value under seeds 0, 1, ... `seconds` is there only if time is gated."""
@@ -27,7 +30,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Baseline:
-    rows: dict[Names, Row]
+    rows: dict[Names, BaselineRow]
     tasks: dict[str, dict[str, Any]]
     """Each task's settings."""
     datasets: dict[str, list[str]]
@@ -38,20 +41,17 @@ class Baseline:
     time_factor: float | None = None
 
 
-def runs_by_cell(results: Results) -> dict[Names, list[Run]]:
-    cells: dict[Names, list[Run]] = {}
-    for run in results.runs:
-        cells.setdefault((run.task, run.dataset, run.algorithm), []).append(run)
-    return cells
+def runs_by_row(results: Results) -> dict[Names, list[Run]]:
+    return grouped(results.runs, lambda run: run.names)
 
 
 def summarise(results: Results, tolerances: dict[str, float], time_factor: float | None) -> Baseline:
     """A row for each cell that has a score under some seed and, under the others, was at worst skipped."""
     rows = {}
-    for names, runs in runs_by_cell(results).items():
+    for names, runs in runs_by_row(results).items():
         statuses = {run.outcome.status for run in runs}
         if "ok" in statuses and statuses <= {"ok", "skipped"} and len(runs) == results.provenance.seeds:
-            rows[names] = _row(runs, results.tasks[names[0]].metrics, time_factor is not None)
+            rows[names] = _row(runs, results.tasks[names[0]].directions, time_factor is not None)
     return Baseline(
         rows,
         {label: task.settings for label, task in results.tasks.items()},
@@ -63,7 +63,7 @@ def summarise(results: Results, tolerances: dict[str, float], time_factor: float
     )
 
 
-def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> Row:
+def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> BaselineRow:
     outcomes = [run.outcome for run in sorted(runs, key=lambda run: run.seed)]
     scores = {
         metric: [outcome.metrics.get(metric) for outcome in outcomes]
@@ -72,8 +72,8 @@ def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> Row:
     }
     if with_time:
         scores["seconds"] = [outcome.seconds for outcome in outcomes]
-    return Row(
-        next(outcome.facts["ranked_by"] for outcome in outcomes if outcome.status == "ok"),
+    return BaselineRow(
+        next(outcome.ranked_by for outcome in outcomes if outcome.status == "ok"),
         {
             metric: [None if value is None else round(value, DECIMALS) + 0.0 for value in values]
             for metric, values in scores.items()
@@ -84,7 +84,7 @@ def _row(runs: list[Run], directions: dict[str, int], with_time: bool) -> Row:
 
 
 def to_text(baseline: Baseline) -> str:
-    def line(value: Any) -> str:
+    def line(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
     def block(items: dict[str, Any], indent: str) -> str:
@@ -94,7 +94,7 @@ def to_text(baseline: Baseline) -> str:
             + f"\n{indent[2:]}}}"
         )
 
-    def row_text(names: Names, row: Row) -> str:
+    def row_text(names: Names, row: BaselineRow) -> str:
         head = {"cell": names, "ranked_by": row.ranked_by} | ({"machine": row.machine} if row.machine else {})
         return f'\n    {line(head)[:-1]}, "scores": {block(row.scores, " " * 6)}}}'
 
@@ -122,27 +122,15 @@ def read_baseline(path: Path) -> Baseline:
                 f"{path} is in format {table[FORMAT_KEY]}, from a newer graphduel; "
                 f"this one reads up to {FORMAT_VERSION}. Upgrade graphduel."
             )
-        return Baseline(
-            {tuple(row["cell"]): _read_row(row, table["seeds"]) for row in table["rows"]},
-            dict(table["tasks"]),
-            dict(table["datasets"]),
-            int(table["seeds"]),
-            int(table["tune"]),
-            {name: float(value) for name, value in table["tolerances"].items()},
-            table["time_factor"],
-        )
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        rows = {
+            msgspec.convert(row["cell"], Names): msgspec.convert(row, BaselineRow) for row in table["rows"]
+        }
+        for names, row in rows.items():
+            if any(len(values) != table["seeds"] for values in row.scores.values()):
+                raise ValueError(f"the row {list(names)} must have {table['seeds']} values for each metric")
+        return replace(msgspec.convert(table | {"rows": {}}, Baseline), rows=rows)
+    except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UsageError(
             f"{path} is not a graphduel baseline, or is damaged: {cause}. It was left as it is."
         ) from error
-
-
-def _read_row(row: dict[str, Any], seeds: int) -> Row:
-    scores = {
-        metric: [None if value is None else float(value) for value in values]
-        for metric, values in row["scores"].items()
-    }
-    if len(row["cell"]) != 3 or any(len(values) != seeds for values in scores.values()):
-        raise ValueError(f"the row {row['cell']} must have three names, and {seeds} values for each metric")
-    return Row(list(row["ranked_by"]), scores, str(row.get("machine", "")))

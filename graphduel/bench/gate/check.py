@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphduel.bench.api import Leaderboard
-from graphduel.bench.dependencies import FileHashes, is_installed
 from graphduel.bench.folder import STARTING, write_whole
-from graphduel.bench.gate.account import Account
-from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_cell, summarise, to_text
+from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_row, summarise, to_text
 from graphduel.bench.gate.compare import compare
-from graphduel.bench.store import Store
+from graphduel.bench.gate.report import GateReport
+from graphduel.bench.plugins.dependencies import FileHashes, is_installed
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import name_of, require
-from graphduel.reports.results import Results
+from graphduel.results.records import Results
+from graphduel.results.store import Store
 
 
 class GateFailed(AssertionError):
-    """Its message is the gate's whole account."""
+    """Its message is the gate's whole report."""
 
 
 def check(
@@ -33,13 +33,42 @@ def check(
     markdown: str | os.PathLike[str] | None = None,
     junit: str | os.PathLike[str] | None = None,
 ) -> str:
-    """Compare a run (its folder, or what `graphduel.run` returned) with a baseline file.
+    """Compare a run with a baseline file, and fail if a score dropped.
 
-    Returns the account, or raises it as an `AssertionError` if the gate fails. `tolerance` is a number, or
-    a dict by metric, algorithm or `algorithm/metric`. `time` is the factor by which a row may slow down.
-    With `update`, it writes the baseline instead, and keeps the tolerances and the time factor in it.
+    Parameters
+    ----------
+    results : Leaderboard or path
+        What `graphduel.run` returned, or the folder of a run.
+    baseline : path
+    update : bool, default False
+        Write the baseline from this run instead. The tolerances and the time factor are kept in it.
+    tolerance : float or dict, optional
+        The drop that is allowed, by default 0.01. A dict gives it by metric, algorithm or `algorithm/metric`.
+    metrics : list of str, optional
+        The metrics to guard. By default, those that rank each board.
+    time : float, optional
+        Also fail a row that is slower by this factor.
+    markdown, junit : path, optional
+        Write a summary or JUnit XML there.
+
+    Returns
+    -------
+    str
+        What changed.
+
+    Raises
+    ------
+    AssertionError
+        If the gate fails, with that text.
+
+    Examples
+    --------
+    >>> import graphduel
+    >>> board = graphduel.run(tasks="community", datasets="karate", algorithms="leiden", seeds=2, quiet=True)
+    >>> graphduel.check(board, "baseline.json", update=True)
+    'Wrote 1 rows to baseline.json.'
     """
-    __tracebackhide__ = True  # pytest then shows the account, not this function
+    __tracebackhide__ = True  # pytest then shows the report, not this function
     run = results._run if isinstance(results, Leaderboard) else _latest_run(Path(results))
     path = Path(baseline)
     is_first = update and not (path.exists() and path.stat().st_size)
@@ -53,16 +82,16 @@ def check(
         return _update(run, wanted, path)
     if wanted.time_factor and not all("seconds" in row.scores for row in stored.rows.values()):
         raise UsageError(f"{path} holds no times. Write it with --update --time {wanted.time_factor:g}.")
-    account = Account(compare(run, wanted, metrics), run)
-    files = {markdown: account.markdown().encode(), junit: account.junit()}
+    report = GateReport(compare(run, wanted, metrics), run)
+    files = {markdown: report.markdown().encode(), junit: report.junit()}
     require(
         all(Path(file).resolve() != path.resolve() for file in filter(None, files)),
         f"{path} is the baseline.",
     )
     write_whole({Path(file): content for file, content in files.items() if file})
-    if not account.passed:
-        raise GateFailed(account.text())
-    return account.text()
+    if not report.passed:
+        raise GateFailed(report.text())
+    return report.text()
 
 
 def _latest_run(folder: Path) -> Results:
@@ -97,7 +126,7 @@ def _update(run: Results, options: Baseline, path: Path) -> str:
     write_whole({path: to_text(baseline).encode()})
     over = [
         names
-        for names, runs in runs_by_cell(run).items()
+        for names, runs in runs_by_row(run).items()
         if any(each.outcome.status in ("timeout", "memory") for each in runs)
     ]
     lines = [
@@ -113,7 +142,7 @@ def _check_options(
     run: Results, baseline: Baseline, tolerances: dict[str, float], metrics: Sequence[str], time: float | None
 ) -> None:
     directed = {
-        metric for task in run.tasks.values() for metric, direction in task.metrics.items() if direction
+        metric for task in run.tasks.values() for metric, direction in task.directions.items() if direction
     }
     labels = {*run.algorithms, *(names[2] for names in baseline.rows)}
     algorithms = labels | set(map(name_of, labels))

@@ -7,24 +7,24 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from graphduel.bench import defaults
-from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, Names, Row, runs_by_cell
+from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, BaselineRow, Names, runs_by_row
 from graphduel.core.settings import name_of, spell
-from graphduel.reports.results import Results, Run
+from graphduel.results.records import Results, Run
 
 Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "untimed", "held"]
 FAILING = ("broken", "missing", "dropped", "slower", "changed")
 ORDER = (*FAILING, "gained", "new", "untimed", "held")
 SPREAD_ALLOWED = 5
 """In tolerances. Pairing cancels the spread over seeds, until a change redraws a method's own randomness."""
-HARMLESS_MOVE = 0.003
-"""How far other processors and thread counts move a score. benchmarks/gate_noise.py measures it."""
+HARMLESS_MOVE = 0.008
+"""How far other processors and thread counts move one seed's score. benchmarks/gate_noise.py measures it."""
 COLLAPSE_DEVIATIONS, COLLAPSE_TOLERANCES = 4, 5
 MIN_SLOWDOWN_SECONDS = 0.05
 """Less than this is the machine's noise, whatever the ratio."""
 
 
 @dataclass(frozen=True)
-class Finding:
+class Comparison:
     names: Names
     verdict: Verdict
     metric: str = ""
@@ -32,7 +32,7 @@ class Finding:
     after: float | None = None
     reason: str = ""
     drop: float = 0.0
-    blind_below: float = 0.0
+    noise: float = 0.0
     """If it is too noisy to guard: a smaller drop passes if some seed gained."""
 
     @property
@@ -40,26 +40,27 @@ class Finding:
         return self.verdict in FAILING
 
 
-def compare(results: Results, baseline: Baseline, metrics: Sequence[str]) -> list[Finding]:
+def compare(results: Results, baseline: Baseline, metrics: Sequence[str]) -> list[Comparison]:
     """The worst first. Without `metrics`, each row is gated on those that rank its board."""
-    cells = runs_by_cell(results)
-    findings = [
-        finding
+    cells = runs_by_row(results)
+    comparisons = [
+        comparison
         for names, row in baseline.rows.items()
-        for finding in _judge(names, row, cells.get(names, []), results, baseline, metrics)
+        for comparison in _judge(names, row, cells.get(names, []), results, baseline, metrics)
     ]
     for names, runs in cells.items():
         statuses = {run.outcome.status for run in runs} - {"skipped"}
         if names in baseline.rows:
             continue
         if failed := next((run for run in runs if run.outcome.status == "failed"), None):
-            findings.append(
-                Finding(names, "broken", reason=f"seed {failed.seed}, failed: {failed.outcome.message}")
+            comparisons.append(
+                Comparison(names, "broken", reason=f"seed {failed.seed}, failed: {failed.outcome.message}")
             )
         elif statuses:
-            findings.append(Finding(names, "new", reason=", ".join(sorted(statuses - {"ok"}))))
+            comparisons.append(Comparison(names, "new", reason=", ".join(sorted(statuses - {"ok"}))))
     return sorted(
-        findings, key=lambda finding: (ORDER.index(finding.verdict), -abs(finding.drop), finding.names)
+        comparisons,
+        key=lambda comparison: (ORDER.index(comparison.verdict), -abs(comparison.drop), comparison.names),
     )
 
 
@@ -83,10 +84,15 @@ def is_real(drops: Sequence[float], tolerance: float, deviation: float) -> bool:
 
 
 def _judge(
-    names: Names, row: Row, runs: list[Run], results: Results, baseline: Baseline, metrics: Sequence[str]
-) -> Iterator[Finding]:
+    names: Names,
+    row: BaselineRow,
+    runs: list[Run],
+    results: Results,
+    baseline: Baseline,
+    metrics: Sequence[str],
+) -> Iterator[Comparison]:
     if runs and (change := _what_changed(names, results, baseline)):
-        yield Finding(names, "changed", reason=change)
+        yield Comparison(names, "changed", reason=change)
         return
     by_seed = {run.seed: run.outcome for run in runs}
     scored = [
@@ -96,12 +102,12 @@ def _judge(
     ]
     for seed in scored:
         if seed not in by_seed:
-            yield Finding(
+            yield Comparison(
                 names, "missing", reason=f"seed {seed} has not finished" if runs else "it is not in this run"
             )
             return
         if by_seed[seed].status != "ok":
-            yield Finding(
+            yield Comparison(
                 names, "broken", reason=f"seed {seed}, {by_seed[seed].status}: {by_seed[seed].message}"
             )
             return
@@ -109,45 +115,47 @@ def _judge(
     for metric in gated:
         before = {seed: value for seed, value in enumerate(row.scores[metric]) if value is not None}
         if absent := [seed for seed in before if metric not in by_seed[seed].metrics]:
-            yield Finding(names, "missing", metric, reason=f"it is undefined under seed {absent[0]}")
+            yield Comparison(names, "missing", metric, reason=f"it is undefined under seed {absent[0]}")
             continue
         after = [round(by_seed[seed].metrics[metric], DECIMALS) for seed in before]
         direction, tolerance = (
-            results.tasks[names[0]].metrics[metric],
+            results.tasks[names[0]].directions[metric],
             tolerance_for(baseline.tolerances, names[2], metric),
         )
-        finding = _judge_metric(names, metric, list(before.values()), after, direction, tolerance)
-        if finding.fails and (
+        comparison = _judge_metric(names, metric, list(before.values()), after, direction, tolerance)
+        if comparison.fails and (
             added := results.tasks[names[0]].settings.keys() - baseline.tasks.get(names[0], {})
         ):
-            finding = replace(
-                finding, reason=f"{finding.reason}; the baseline is older than the setting {min(added)}"
+            comparison = replace(
+                comparison, reason=f"{comparison.reason}; the baseline is older than the setting {min(added)}"
             )
-        yield finding
+        yield comparison
     machines = {row.machine, *(by_seed[seed].machine for seed in scored)} - {""}
     if baseline.time_factor and len(machines) > 1:
-        yield Finding(
+        yield Comparison(
             names, "untimed", reason=f"its times are from different machines: {'; '.join(sorted(machines))}"
         )
     elif baseline.time_factor:
         times = [(row.scores["seconds"][seed] or 0.0, by_seed[seed].seconds or 0.0) for seed in scored]
         earlier, now = map(statistics.median, zip(*times, strict=True))
         is_slower = now > max(earlier * baseline.time_factor, earlier + MIN_SLOWDOWN_SECONDS)
-        yield Finding(names, "slower" if is_slower else "held", "seconds", earlier, now, drop=now - earlier)
+        yield Comparison(
+            names, "slower" if is_slower else "held", "seconds", earlier, now, drop=now - earlier
+        )
     elif not gated:
-        yield Finding(names, "held", reason="it runs; no gated metric ranks its board")
+        yield Comparison(names, "held", reason="it runs; no gated metric ranks its board")
 
 
 def _judge_metric(
     names: Names, metric: str, before: list[float], after: list[float], direction: int, tolerance: float
-) -> Finding:
+) -> Comparison:
     drops = [direction * (old - new) for old, new in zip(before, after, strict=True)]
     gains = [-drop for drop in drops]
     deviation = statistics.stdev(before) if len(before) > 1 else 0.0
     dropped, gained = (is_real(changes, tolerance, deviation) for changes in (drops, gains))
     verdict: Verdict = "dropped" if dropped else "gained" if gained else "held"
     noise = 2 * deviation / math.sqrt(len(before))
-    return Finding(
+    return Comparison(
         names,
         verdict,
         metric,

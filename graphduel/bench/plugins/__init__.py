@@ -1,1 +1,1 @@
-"""Users' code: loading it, shipping it to workers, starting it and checking it."""
+"""Users' code: finding it, loading it, sending it to workers, and knowing when it has changed."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from graphduel.bench.sources import PACKAGE
+from graphduel.bench.plugins.sources import PACKAGE
 from graphduel.core.component import Component, declared
 
 

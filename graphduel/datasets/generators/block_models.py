@@ -35,7 +35,6 @@ def sbm(
         graph,
         labels,
         title="Stochastic block model",
-        description=sbm.summary,
         credit=("Holland, Laskey, Leinhardt, Stochastic Blockmodels: First Steps, Social Networks 1983",),
     )
 
@@ -66,7 +65,6 @@ def dcsbm(
         graph,
         labels,
         title="Degree-corrected block model",
-        description=dcsbm.summary,
         credit=(
             "Karrer, Newman, Stochastic Blockmodels and Community Structure in Networks, Phys. Rev. E 2011",
         ),
@@ -99,7 +97,6 @@ def csbm(
         labels,
         orthogonal_centres[labels] + rng.standard_normal((n, features)),
         title="Block model with features",
-        description=csbm.summary,
         credit=("Deshpande, Sen, Montanari, Mossel, Contextual Stochastic Block Models, NeurIPS 2018",),
     )
 
@@ -115,7 +112,6 @@ def cluster(seed: int, *, k: int = 6, p: float = 0.55, r: float = 0.25) -> Datas
         graph,
         labels,
         title="CLUSTER",
-        description=cluster.summary,
         credit=(
             "Dwivedi, Joshi, Luu, Laurent, Bengio, Bresson, Benchmarking Graph Neural Networks, JMLR 2023",
         ),

@@ -55,7 +55,6 @@ def lfr(
     return Dataset(
         *shuffled(np.vstack([within, between]), labels, rng),
         title="LFR benchmark",
-        description=lfr.summary,
         credit=(
             "Lancichinetti, Fortunato, Radicchi, Benchmark Graphs for Testing Community Detection "
             "Algorithms, Physical Review E 2008",

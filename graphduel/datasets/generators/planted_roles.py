@@ -51,7 +51,6 @@ def planted_roles(
         *shuffled(np.vstack([planted, stray]), np.tile(labels, copies), rng),
         class_names=tuple(names.tolist()),
         title="Planted roles",
-        description=planted_roles.summary,
         credit=(
             "After Donnat, Zitnik, Hallac, Leskovec, Learning Structural Node Embeddings via Diffusion "
             "Wavelets, KDD 2018",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphduel.core.arrays import Array
-from graphduel.datasets.cleaning import pair_keys
+from graphduel.datasets.edge_table import pair_keys
 
 _REPAIR_ROUNDS = 30
 

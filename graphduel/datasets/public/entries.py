@@ -10,7 +10,7 @@ from graphduel.datasets.public.download import RemoteFile
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     name: str
     title: str
     description: str
@@ -32,7 +32,7 @@ class Entry:
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, CatalogueEntry]:
     catalogue = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))
     graphs = catalogue["graphs"]
     return {
@@ -41,14 +41,14 @@ def entries() -> dict[str, Entry]:
     }
 
 
-def _entry(name: str, table: dict[str, Any], repositories: dict[str, dict[str, str]]) -> Entry:
+def _entry(name: str, table: dict[str, Any], repositories: dict[str, dict[str, str]]) -> CatalogueEntry:
     links = table.get("links", {"files": {}, "credit": []})
     files, link_files = (
         {role: _remote_file(path, sha256, repositories) for role, (path, sha256) in part["files"].items()}
         for part in (table, links)
     )
     licence = _licences(files)
-    return Entry(
+    return CatalogueEntry(
         name=name,
         title=table["title"],
         description=table["description"],

@@ -16,6 +16,7 @@ from scipy import io, sparse
 
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.dataset import LabelSplit
+from graphduel.datasets.edge_table import Cleaning
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Contents:
     features: Matrix | None = None
     ids: Array | None = None
     public_split: LabelSplit | None = None
-    cleaning: dict[str, int] = field(default_factory=dict)
+    cleaning: Cleaning = field(default_factory=Cleaning)
 
 
 def read_musae(

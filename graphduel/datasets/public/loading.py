@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from graphduel.core.arrays import Array
-from graphduel.datasets.cleaning import simplify
 from graphduel.datasets.dataset import Dataset, FixedLinks
+from graphduel.datasets.edge_table import EdgeTable
 from graphduel.datasets.public import formats, planetoid
-from graphduel.datasets.public.entries import Entry
+from graphduel.datasets.public.entries import CatalogueEntry
 from graphduel.datasets.public.formats import Contents
 
 _READERS: dict[str, Callable[..., Contents]] = {
@@ -28,10 +28,11 @@ _READERS: dict[str, Callable[..., Contents]] = {
 }
 
 
-def load_public(entry: Entry) -> Dataset:
+def load_public(entry: CatalogueEntry) -> Dataset:
     paths = {role: file.fetch(entry.name) for role, file in entry.files.items()}
     contents = _READERS[entry.format](**paths, **entry.layout)
-    graph, cleaning = simplify(contents.pairs, entry.nodes)
+    edges = EdgeTable(contents.pairs, entry.nodes)
+    graph, cleaning = edges.simplified()
     class_names, labels = (
         ((), None) if contents.labels is None else np.unique(contents.labels, return_inverse=True)
     )
@@ -42,19 +43,19 @@ def load_public(entry: Entry) -> Dataset:
         ids=contents.ids,
         class_names=tuple(map(str, class_names)),
         title=entry.title,
-        description=entry.description,
         credit=entry.credit,
         licence=entry.licence,
         cleaning=cleaning | contents.cleaning,
         labels_are_roles=entry.labels_are_roles,
         public_split=contents.public_split,
         fixed_links=_PublishedLinks(entry) if entry.link_files else None,
+        edge_table=edges,
     )
 
 
 @dataclass(frozen=True)
 class _PublishedLinks:
-    entry: Entry
+    entry: CatalogueEntry
 
     @property
     def fingerprint(self) -> dict[str, str]:

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from graphduel.core.errors import UsageError
-from graphduel.datasets.cleaning import nonzero
 from graphduel.datasets.dataset import LabelSplit
+from graphduel.datasets.edge_table import Cleaning
 from graphduel.datasets.graph import Graph
 from graphduel.datasets.public.formats import Contents
 
@@ -69,7 +69,7 @@ def read_planetoid(graph: Path, allx: Path, ally: Path, tx: Path, ty: Path, y: P
         labels,
         features,
         public_split=LabelSplit(np.arange(n_train), n_train + np.arange(_VALIDATION_NODES), np.sort(test)),
-        cleaning=nonzero({"unlabelled nodes put in class 0, as is customary": n_nodes - len(one_hot)}),
+        cleaning=Cleaning(assumed_labels=n_nodes - len(one_hot)),
     )
 
 

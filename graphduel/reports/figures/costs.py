@@ -1,17 +1,17 @@
 """Figures with a Pareto front: score against time, and tuning for two objectives."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.reports import wording
-from graphduel.reports.boards import Board, Ranking
 from graphduel.reports.figures import style
-from graphduel.reports.figures.studio import Figure, Studio
+from graphduel.reports.figures.renderer import Figure, Renderer
 from graphduel.reports.figures.style import Axes
-from graphduel.reports.tuning import Tuning
+from graphduel.verdicts.boards import Board, Ranking
+from graphduel.verdicts.rows import Row
+from graphduel.verdicts.statistics import pareto_front
 
 QUICKEST = 1e-4
 MAX_LABELS = 20
@@ -19,25 +19,21 @@ MAX_LABELS = 20
 SIDES = [(-3, 2), (0, 4), (3, 2), (5, 0), (-5, 0), (0, -5), (3, -4), (-3, -4)]
 
 
-def pareto_front(costs: Sequence[float], merits: Sequence[float]) -> list[int]:
-    """From cheap to dear, the points that nothing at most as dear matches."""
-    front: list[int] = []
-    for index in sorted(range(len(costs)), key=lambda i: (costs[i], -merits[i])):
-        if not front or merits[index] > merits[front[-1]]:
-            front.append(index)
-    return front
-
-
-def score_against_time(studio: Studio, board: Board, ranking: Ranking) -> Figure:
-    entries, metric = ranking.entries, wording.metric_name(ranking.metric)
-    seconds = [max(entry.seconds, QUICKEST) for entry in entries]
-    front = pareto_front(seconds, [entry.merit for entry in entries])
-    by_merit = sorted(range(len(entries)), key=lambda index: -entries[index].merit)
-    names = {index: entries[index].algorithm for index in [*front[::-1], *by_merit][:MAX_LABELS]}
-    points = np.array([seconds, [entry.mean for entry in entries]]).T
-    kinds = [(entry.family, entry.inputs.extras or "graph only") for entry in entries]
-    panel = studio.panel(_draw_costs, points, kinds, names, front, metric)
-    best_two = [entries[index] for index in front[:-3:-1] if entries[index].family != "baseline"]
+def score_against_time(renderer: Renderer, board: Board, ranking: Ranking) -> Figure:
+    competitors, metric = ranking.competitors, wording.metric_name(ranking.metric)
+    seconds = [max(competitor.seconds, QUICKEST) for competitor in competitors]
+    front = pareto_front(
+        [(-cost, competitor.signed_mean) for cost, competitor in zip(seconds, competitors, strict=True)]
+    )
+    front.sort(key=seconds.__getitem__)
+    by_score = sorted(range(len(competitors)), key=lambda index: -competitors[index].signed_mean)
+    names = {index: competitors[index].algorithm for index in [*front[::-1], *by_score][:MAX_LABELS]}
+    points = np.array([seconds, [competitor.mean for competitor in competitors]]).T
+    kinds = [
+        (competitor.family, str(competitor.inputs).replace("graph +", "+")) for competitor in competitors
+    ]
+    panel = renderer.panel(_draw_costs, points, kinds, names, front, metric)
+    best_two = [competitors[index] for index in front[:-3:-1] if competitors[index].family != "baseline"]
     reached = (
         f"{one.algorithm} reaches {wording.number(one.mean)} in {wording.duration(one.seconds)}"
         for one in best_two
@@ -89,17 +85,17 @@ def _name_points(ax: Axes, points: Array, names: dict[int, str]) -> None:
             label.remove()
 
 
-def tuning_front(studio: Studio, board: Board, tuning: Tuning) -> Figure:
-    search, cell = tuning.first, tuning.cell
-    scores = np.array([(trial["scores"] or [np.nan] * 2)[:2] for trial in search["trials"]], dtype=float)
-    metrics = [wording.metric_name(metric) for metric in search["objectives"][:2]]
-    colour = style.FAMILY[cell.family]
-    panel = studio.panel(_draw_trials, scores, search["front"], search["chosen"], metrics, colour)
+def tuning_front(renderer: Renderer, board: Board, row: Row) -> Figure:
+    search = next(iter(row.searches.values()))
+    scores = np.array([(trial.scores or [np.nan] * 2)[:2] for trial in search.trials], dtype=float)
+    metrics = [wording.metric_name(metric) for metric in search.objectives[:2]]
+    colour = style.FAMILY[row.family]
+    panel = renderer.panel(_draw_trials, scores, search.front, search.chosen, metrics, colour)
     caption = (
         f"Each point is one of the first seed's {len(scores)} trials, scored on validation data."
         " The joined ones are the Pareto front: no other trial is better on both."
     )
-    return Figure("tuning", f"Tuning {cell.algorithm} on {board.dataset}", caption, [panel])
+    return Figure("tuning", f"Tuning {row.algorithm} on {board.dataset}", caption, [panel])
 
 
 def _draw_trials(

@@ -1,4 +1,4 @@
-"""Scores along a swept setting of a dataset, a task or an algorithm."""
+"""SeedScores along a swept setting of a dataset, a task or an algorithm."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 
 from graphduel.core.arrays import Array
+from graphduel.core.grouping import grouped
 from graphduel.reports import wording
-from graphduel.reports.boards import Board
-from graphduel.reports.duels import Entry
 from graphduel.reports.figures import style
-from graphduel.reports.figures.answers import most_telling
-from graphduel.reports.figures.studio import Commission, Figure, Studio
+from graphduel.reports.figures.answers import best_to_illustrate
+from graphduel.reports.figures.renderer import Figure, FigureFactory, Renderer
 from graphduel.reports.figures.style import Axes
-from graphduel.reports.grouping import grouped
-from graphduel.reports.pools import Pool
-from graphduel.reports.sections import Section
-from graphduel.reports.statistics import estimate
 from graphduel.reports.sweeps import Sweep, sweeps_among
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.pools import Pool
+from graphduel.verdicts.sections import Section
+from graphduel.verdicts.statistics import estimate
 
 LINES_A_FAMILY = 3
 
@@ -27,10 +27,10 @@ LINES_A_FAMILY = 3
 class Point:
     line: str
     x: float
-    entry: Entry
+    competitor: Competitor
 
 
-def over_sweeps(sections: list[Section], task_sweeps: list[Sweep]) -> Iterator[Commission]:
+def over_sweeps(sections: list[Section], task_sweeps: list[Sweep]) -> Iterator[FigureFactory]:
     ranked = {
         section.task: {one.dataset: one for one in section.boards if one.ranking} for section in sections
     }
@@ -43,15 +43,15 @@ def over_sweeps(sections: list[Section], task_sweeps: list[Sweep]) -> Iterator[C
             yield from _over_algorithms(board)
 
 
-def _over_datasets(task: str, boards: dict[str, Board]) -> Iterator[Commission]:
+def _over_datasets(task: str, boards: dict[str, Board]) -> Iterator[FigureFactory]:
     for sweep in sweeps_among({typed: (one.data.name, one.data.settings) for typed, one in boards.items()}):
         points = _points({x: [boards[typed]] for typed, x in sweep.values.items()})
         yield partial(_curves, points=points, setting=sweep.setting, where=f"{task} on {sweep.label}")
 
 
-def _over_tasks(sweep: Sweep, steps: dict[float, dict[str, Board]]) -> Iterator[Commission]:
+def _over_tasks(sweep: Sweep, steps: dict[float, dict[str, Board]]) -> Iterator[FigureFactory]:
     """The mean over the graphs that every step has, and two of those on their own."""
-    first = most_telling(list(next(iter(steps.values()), {}).values()))
+    first = best_to_illustrate(list(next(iter(steps.values()), {}).values()))
     common = [board.dataset for board in first if all(board.dataset in boards for boards in steps.values())]
     choices = {f"{len(common)} graphs, averaged": common} if len(common) > 1 else {}
     for graphs, names in (choices | {name: [name] for name in common[:2]}).items():
@@ -59,12 +59,16 @@ def _over_tasks(sweep: Sweep, steps: dict[float, dict[str, Board]]) -> Iterator[
         yield partial(_curves, points=points, setting=sweep.setting, where=f"{sweep.label} on {graphs}")
 
 
-def _over_algorithms(board: Board) -> Iterator[Commission]:
-    entries = {entry.algorithm: entry for entry in board.rankings[board.ranked_by[0]].entries}
-    cells = (entry.cells[0] for entry in entries.values())
-    sweeps = sweeps_among({cell.algorithm: (cell.info.name, cell.runs[0].settings) for cell in cells})
+def _over_algorithms(board: Board) -> Iterator[FigureFactory]:
+    competitors = {
+        competitor.algorithm: competitor for competitor in board.rankings[board.ranked_by[0]].competitors
+    }
+    rows = (competitor.rows[0] for competitor in competitors.values())
+    sweeps = sweeps_among({row.algorithm: (row.info.name, row.runs[0].settings) for row in rows})
     for setting, own in grouped(sweeps, lambda sweep: sweep.setting).items():
-        points = [Point(sweep.label, x, entries[typed]) for sweep in own for typed, x in sweep.values.items()]
+        points = [
+            Point(sweep.label, x, competitors[typed]) for sweep in own for typed, x in sweep.values.items()
+        ]
         yield partial(_curves, points=points, setting=setting, where=str(board))
 
 
@@ -72,36 +76,41 @@ def _points(steps: dict[float, list[Board]]) -> list[Point]:
     """At each step, the methods that are ranked on all of its boards."""
     metric = next(iter(steps.values()))[0].ranked_by[0]
     return [
-        Point(entry.algorithm, x, entry)
+        Point(competitor.algorithm, x, competitor)
         for x, boards in steps.items()
         if all(metric in board.rankings for board in boards)
-        for entry in Pool(metric, "", boards).averaged(boards)
+        for competitor in Pool(metric, boards).averaged(boards)
     ]
 
 
-def _curves(studio: Studio, points: list[Point], setting: str, where: str) -> Figure | None:
+def _curves(renderer: Renderer, points: list[Point], setting: str, where: str) -> Figure | None:
     lines = [line for line in grouped(points, lambda point: point.line).values() if len(line) > 1]
     if not lines:
         return None
-    lines.sort(key=lambda line: (-len(line), -sum(point.entry.merit for point in line)))
-    by_start = {line[0].entry: line for line in lines}
+    lines.sort(key=lambda line: (-len(line), -sum(point.competitor.signed_mean for point in line)))
+    by_start = {line[0].competitor: line for line in lines}
     starts = style.first_of_each_family(list(by_start), LINES_A_FAMILY)
     # By name, so that a method keeps its shade from panel to panel.
-    starts.sort(key=lambda entry: (list(style.FAMILY).index(entry.family), entry.algorithm))
+    starts.sort(key=lambda competitor: (list(style.FAMILY).index(competitor.family), competitor.algorithm))
     shown, metric = [by_start[start] for start in starts], wording.metric_name(starts[0].metric)
     values = [np.array([_with_error(point) for point in line]) for line in shown]
     names = style.with_inputs([line[0].line for line in shown], starts)
-    panel = studio.panel(_draw_curves, values, names, style.shades(starts), (setting, metric))
+    panel = renderer.panel(_draw_curves, values, names, style.shades(starts), (setting, metric))
     steps = grouped((point for line in shown for point in line), lambda point: point.x)
-    tops = (max(steps[x], key=lambda point: point.entry.merit) for x in (min(steps), max(steps)))
-    ends = (f"{top.line} ({wording.number(top.entry.mean)}) at {setting}={top.x:g}" for top in tops)
+    tops = (max(steps[x], key=lambda point: point.competitor.signed_mean) for x in (min(steps), max(steps)))
+    ends = (f"{top.line} ({wording.number(top.competitor.mean)}) at {setting}={top.x:g}" for top in tops)
     caption = f"Bars are 95% intervals over seeds. The best is {' and '.join(ends)}."
-    caption += f" The best {len(shown)} of {len(lines)} methods are drawn." * (len(shown) < len(lines))
+    if len(shown) < len(lines):
+        caption += f" The best {len(shown)} of {len(lines)} methods are drawn."
     return Figure("sweep", f"By {setting}: {where}", caption, [panel])
 
 
 def _with_error(point: Point) -> list[float]:
-    return [point.x, point.entry.mean, estimate(point.entry.merits.values()).half_width or 0.0]
+    return [
+        point.x,
+        point.competitor.mean,
+        estimate(point.competitor.signed_scores.values()).half_width or 0.0,
+    ]
 
 
 def _draw_curves(

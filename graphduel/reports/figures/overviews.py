@@ -1,35 +1,33 @@
 """Many rows at a glance: the heat map, the critical-difference diagram, and published against measured."""
 
-import math
-
 import numpy as np
 
 from graphduel.core.arrays import Array
-from graphduel.reports import wording
+from graphduel.reports import sentences, wording
 from graphduel.reports.figures import style
-from graphduel.reports.figures.studio import Figure, Studio
+from graphduel.reports.figures.renderer import Figure, Renderer
 from graphduel.reports.figures.style import INK, MUTED, Axes
-from graphduel.reports.pools import Pool
 from graphduel.reports.published import CLOSE, Reproduction
-from graphduel.reports.standings import Standings, merit_table
-from graphduel.reports.statistics import ALPHA
+from graphduel.verdicts.pools import Pool
+from graphduel.verdicts.standings import Standings, score_table
+from graphduel.verdicts.statistics import critical_difference
 
 MAX_DATASETS = 20
 MAX_METHODS = 30
 
 
-def heat_map(studio: Studio, pool: Pool) -> Figure | None:
+def heat_map(renderer: Renderer, pool: Pool) -> Figure | None:
     boards = pool.boards[:MAX_DATASETS]
-    methods, merits = merit_table([board.rankings[pool.metric].entries for board in boards])
+    methods, signed_scores = score_table([board.rankings[pool.metric].competitors for board in boards])
     if len(boards) < 2 or len(methods) < 2:
         return None
-    low, high = np.fmin.reduce(merits), np.fmax.reduce(merits)
-    shade = (merits - low) / np.where(high > low, high - low, 1)
+    low, high = np.fmin.reduce(signed_scores), np.fmax.reduce(signed_scores)
+    shade = (signed_scores - low) / np.where(high > low, high - low, 1)
     rows = np.argsort(-np.nan_to_num(shade).sum(axis=1), kind="stable")[:MAX_METHODS]
     names = [style.wrapped(methods[row].algorithm) for row in rows]
-    panel = studio.panel(
+    panel = renderer.panel(
         _draw_heat,
-        merits[rows] * methods[0].direction,
+        signed_scores[rows] * methods[0].direction,
         shade[rows],
         names,
         [methods[row].family for row in rows],
@@ -40,7 +38,8 @@ def heat_map(studio: Studio, pool: Pool) -> Figure | None:
     caption = (
         "Each column is shaded from its worst score, faint, to its best, whatever the methods were given."
     )
-    caption += " A blank is a method with no rank there." * bool(np.isnan(merits[rows]).any())
+    if np.isnan(signed_scores[rows]).any():
+        caption += " A blank is a method with no rank there."
     if len(rows) < len(methods) or len(boards) < len(pool.boards):
         caption += f" Shown are the best {len(rows)} methods on the first {len(boards)} graphs."
     title = f"Each method's {wording.metric_name(pool.metric)} on each graph"
@@ -62,22 +61,17 @@ def _height(names: list[str]) -> float:
     return max(2.2, 1 + len(names) * (0.19 + 0.08 * lines))
 
 
-def critical_difference(methods: int, graphs: int) -> float:
-    """Nemenyi's: how far apart two mean ranks must be to tell the methods apart."""
-    from scipy.stats import studentized_range
-
-    quantile = float(studentized_range.ppf(1 - ALPHA, methods, np.inf))
-    return quantile * math.sqrt(methods * (methods + 1) / 12 / graphs)
-
-
-def rank_diagram(studio: Studio, table: Standings) -> Figure:
+def rank_diagram(renderer: Renderer, table: Standings) -> Figure:
     rows = table.rows[:MAX_METHODS]
-    names, families = [style.wrapped(row.entry.algorithm) for row in rows], [row.entry.family for row in rows]
-    ranks, sizes = np.array([row.mean_rank for row in rows]), (len(table.rows), len(table.boards))
-    panel = studio.panel(_draw_ranks, ranks, names, families, sizes, height=_height(names))
+    names, families = (
+        [style.wrapped(row.competitor.algorithm) for row in rows],
+        [row.competitor.family for row in rows],
+    )
+    ranks, sizes = np.array([row.mean_rank for row in rows]), (len(table.rows), len(table.scope.boards))
+    panel = renderer.panel(_draw_ranks, ranks, names, families, sizes, height=_height(names))
     caption = (
-        f"Over {table.scope}, given {table.inputs}. Methods joined by a bar on the right are closer than"
-        " Nemenyi's critical difference: these graphs cannot tell them apart."
+        f"Over {sentences.scope(table.scope)}, given {table.inputs}. Methods joined by a bar on the right are"
+        " closer than Nemenyi's critical difference: these graphs cannot tell them apart."
     )
     return Figure("ranks", f"Mean rank by {wording.metric_name(table.metric)}", caption, [panel])
 
@@ -100,13 +94,13 @@ def _draw_ranks(
     ax.locator_params(axis="x", integer=True)
 
 
-def published_against_measured(studio: Studio, reproduction: Reproduction) -> Figure:
+def published_against_measured(renderer: Renderer, reproduction: Reproduction) -> Figure:
     matches, metric = reproduction.matches, wording.metric_name(reproduction.metric)
     pairs = np.array([[match.figure.value, match.measured.mean] for match in matches])
-    panel = studio.panel(_draw_published, pairs, [match.cell.family for match in matches], metric)
+    panel = renderer.panel(_draw_published, pairs, [match.row.family for match in matches], metric)
     far = matches[0]
     caption = (
-        f"A point in the band is within {CLOSE} of its published figure. The furthest is {far.cell.algorithm} on"
+        f"A point in the band is within {CLOSE} of its published figure. The furthest is {far.row.algorithm} on"
         f" {far.where}: {wording.number(far.measured.mean)} against {wording.number(far.figure.value)}."
     )
     return Figure("published", reproduction.title, caption, [panel])

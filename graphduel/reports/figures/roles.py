@@ -5,25 +5,22 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.reports import wording
 from graphduel.reports.figures.answers import Answer
-from graphduel.reports.figures.portraits import scatter
-from graphduel.reports.figures.studio import Figure, Studio
+from graphduel.reports.figures.embeddings import scatter
+from graphduel.reports.figures.renderer import Figure, Renderer
 from graphduel.reports.figures.style import INK, MUTED, Axes, group_colour, heat, legend, wrapped
 
-PROFILE = "profile:"
 MAX_CLASSES = 8
 
 
-def role_map(studio: Studio, answer: Answer) -> Figure | None:
+def role_map(renderer: Renderer, answer: Answer) -> Figure | None:
     if not answer.projectable:
         return None
-    roles, sizes = answer.arrays["assignment"], answer.arrays["role_sizes"]
+    roles, sizes = answer.assignment, np.asarray(answer.arrays.role_sizes)
     # A role of a few nodes would be lost from a sample of the sample.
     firsts = [np.flatnonzero(roles == role)[:5] for role in np.unique(roles)]
     points = np.union1d(answer.points, np.concatenate(firsts))
     names = [f"role {role} ({size:,})" for role, size in enumerate(sizes)]
-    panel = studio.panel(
-        _draw_map, studio.projection(answer.arrays["embedding"][points]), roles[points], names
-    )
+    panel = renderer.panel(_draw_map, renderer.projection(answer.embedding[points]), roles[points], names)
     caption = (
         f"A t-SNE of {len(points)} nodes, with each role's size in the whole graph."
         f" The largest of the {len(sizes)} roles holds {wording.percent(sizes.max() / sizes.sum())} of the nodes."
@@ -38,9 +35,9 @@ def _draw_map(ax: Axes, places: Array, roles: Array, names: list[str]) -> None:
     legend(ax, names, [group_colour(role) for role in range(len(names))], "o" * len(names))
 
 
-def connectivity(studio: Studio, answer: Answer) -> Figure:
-    ends = answer.arrays["role_connectivity"]
-    panel = studio.panel(
+def connectivity(renderer: Renderer, answer: Answer) -> Figure:
+    ends = np.asarray(answer.arrays.role_connectivity)
+    panel = renderer.panel(
         _draw_shares, _shares(ends), [str(role) for role in range(len(ends))], "role at the other end"
     )
     caption = (
@@ -50,13 +47,13 @@ def connectivity(studio: Studio, answer: Answer) -> Figure:
     return Figure("connectivity", "How the roles connect", caption, [panel])
 
 
-def against_labels(studio: Studio, answer: Answer) -> Figure | None:
-    if (counts := answer.arrays.get("role_labels")) is None:
+def against_labels(renderer: Renderer, answer: Answer) -> Figure | None:
+    if (counts := answer.arrays.role_labels) is None:
         return None
     classes = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:MAX_CLASSES])
     known = answer.board.data.class_names
     names = [known[label] if known else str(label) for label in classes]
-    panel = studio.panel(_draw_shares, _shares(counts)[:, classes], names, "class")
+    panel = renderer.panel(_draw_shares, _shares(counts)[:, classes], names, "class")
     purity = wording.percent(counts.max(axis=1).sum() / max(counts.sum(), 1))
     caption = (
         "The classes in each role, which the method never saw. A row with one strong cell is a role that"
@@ -75,20 +72,18 @@ def _draw_shares(ax: Axes, shares: Array, columns: list[str], label: str) -> Non
     ax.set_xlabel(label)
 
 
-def profiles(studio: Studio, answer: Answer) -> Figure | None:
-    measures = {
-        name.removeprefix(PROFILE): row for name, row in answer.arrays.items() if name.startswith(PROFILE)
-    }
+def profiles(renderer: Renderer, answer: Answer) -> Figure | None:
+    measures = answer.arrays.profile
     if len(measures) < 3:
         return None
-    roles, names = answer.arrays["assignment"], list(measures)
+    roles, names = answer.assignment, list(measures)
     standing = np.array([percentiles(row) for row in measures.values()])
     present = np.unique(roles).tolist()
     means = np.array([standing[:, roles == role].mean(axis=1) for role in present])
     telling = int(np.ptp(means, axis=0).argmax())
     panels = [
-        studio.panel(_draw_radar, means, present, names),
-        studio.panel(_draw_violins, standing, roles, names),
+        renderer.panel(_draw_radar, means, present, names),
+        renderer.panel(_draw_violins, standing, roles, names),
     ]
     caption = (
         "Each measure as a percentile among the nodes: the roles' means on the radar, and their spread in the violins."
@@ -105,12 +100,9 @@ def profiles(studio: Studio, answer: Answer) -> Figure | None:
 
 def percentiles(values: Array) -> Array:
     """From 0 to 100; equal values share their middle."""
-    ordered = np.sort(values)
-    return (
-        50
-        * (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right"))
-        / len(values)
-    )
+    from scipy.stats import rankdata
+
+    return 100 * (rankdata(values) - 0.5) / len(values)
 
 
 def _draw_radar(ax: Axes, means: Array, roles: list[int], names: list[str]) -> None:

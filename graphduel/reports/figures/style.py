@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphduel.core.arrays import Array
-from graphduel.reports.cells import Inputs
-from graphduel.reports.duels import Entry
-from graphduel.reports.grouping import grouped
+from graphduel.core.grouping import grouped
+from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.rows import Inputs
 
 if TYPE_CHECKING:
     import matplotlib.axes
@@ -69,25 +69,26 @@ def wrapped(name: str, width: int = 24) -> str:
     return "\n".join(lines).replace("\t", "")
 
 
-def first_of_each_family(entries: Sequence[Entry], most: int) -> list[Entry]:
+def first_of_each_family(competitors: Sequence[Competitor], most: int) -> list[Competitor]:
     """That many classical and neural ones, and one baseline."""
-    families = grouped(entries, lambda entry: entry.family)
+    families = grouped(competitors, lambda competitor: competitor.family)
     limits = {"classical": most, "neural": most, "baseline": 1}
-    return [entry for family, limit in limits.items() for entry in families.get(family, [])[:limit]]
+    return [competitor for family, limit in limits.items() for competitor in families.get(family, [])[:limit]]
 
 
-def shades(entries: Sequence[Entry]) -> list[str]:
+def shades(competitors: Sequence[Competitor]) -> list[str]:
     """A colour for each method: its family's, a shade further for each one before it."""
     unused = {family: iter(colours) for family, colours in SHADES.items()}
-    return [next(unused[entry.family]) for entry in entries]
+    return [next(unused[competitor.family]) for competitor in competitors]
 
 
-def with_inputs(names: Sequence[str], entries: Sequence[Entry]) -> list[str]:
+def with_inputs(names: Sequence[str], competitors: Sequence[Competitor]) -> list[str]:
     """Each name, followed by what that method had and some other one lacked."""
-    methods = [entry.inputs for entry in entries if entry.family != "baseline"]
+    methods = [competitor.inputs for competitor in competitors if competitor.family != "baseline"]
     shared = Inputs(all(inputs.labels for inputs in methods), all(inputs.features for inputs in methods))
     return [
-        " + ".join([name, *entry.inputs.beyond(shared)]) for name, entry in zip(names, entries, strict=True)
+        " + ".join([name, *competitor.inputs.beyond(shared)])
+        for name, competitor in zip(names, competitors, strict=True)
     ]
 
 

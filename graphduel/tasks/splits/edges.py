@@ -6,8 +6,8 @@ import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
-from graphduel.datasets.cleaning import pair_keys
 from graphduel.datasets.dataset import Dataset
+from graphduel.datasets.edge_table import pair_keys
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import is_edge, partners, sample_non_edges, scorable_nodes
 

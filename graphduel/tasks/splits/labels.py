@@ -1,7 +1,5 @@
 """The split of labelled nodes that community detection and classification share."""
 
-from typing import Any
-
 import numpy as np
 
 from graphduel.core.arrays import Array
@@ -13,7 +11,7 @@ MIN_TRAIN = 2
 EXPORT_VALIDATION = 0.1
 
 
-def check_label_split(labelled: float, validation: float, per_class: int | None, **_: Any) -> None:
+def check_label_split(labelled: float, validation: float, per_class: int | None, **_: object) -> None:
     require(0 < labelled < 1, f"labelled is a share of the nodes, above 0 and below 1, not {labelled}.")
     require(
         0 <= validation < 1,
@@ -58,15 +56,14 @@ def tuning_split(split: LabelSplit, sees_validation: bool, rng: np.random.Genera
     """Validation nodes take the place of test nodes. A method that could fit them is scored on an unseen half."""
     if len(split.validation) < 2:
         raise Skip("there are too few validation labels")
-    handed, scored = np.split(
-        rng.permutation(split.validation), [len(split.validation) // 2 * sees_validation]
-    )
+    cut = len(split.validation) // 2 if sees_validation else 0
+    handed, scored = np.split(rng.permutation(split.validation), [cut])
     return LabelSplit(split.train, np.sort(handed), np.sort(scored))
 
 
 def export_split(labels: Array, sees_validation: bool, rng: np.random.Generator) -> LabelSplit:
     """Every label is handed over, some as validation to a method that takes it."""
-    share = EXPORT_VALIDATION * sees_validation
+    share = EXPORT_VALIDATION if sees_validation else 0
     classes = _shuffled_classes(labels, rng)
     held = np.concatenate(
         [nodes[: min(int(np.ceil(share * len(nodes))), len(nodes) // 2)] for nodes in classes]

@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from graphduel.algorithms.classical import communities
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import modularity
+from graphduel.tasks.scoring.metrics import modularity
 
 SEEDED = [
     communities.louvain,

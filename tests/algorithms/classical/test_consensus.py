@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from graphduel.algorithms.classical.blockmodel import explained, refine
 from graphduel.algorithms.classical.consensus import consensus
+from graphduel.algorithms.ops.blockmodel import block_likelihood, refine
 from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
@@ -27,9 +27,9 @@ def test_finds_groups_below_the_resolution_limit_of_modularity():
 
 def test_explained_by_hand():
     two_edges = Graph.from_edges([(0, 1), (2, 3)], 4)
-    assert explained(two_edges, np.array([0, 0, 1, 1]), 3) == pytest.approx(np.log(2))
-    assert explained(two_edges, np.array([0, 1, 0, 1]), 3) == pytest.approx(np.log(2))
-    assert explained(two_edges, np.zeros(4, int), 3) == 0
+    assert block_likelihood(two_edges, np.array([0, 0, 1, 1]), 3) == pytest.approx(np.log(2))
+    assert block_likelihood(two_edges, np.array([0, 1, 0, 1]), 3) == pytest.approx(np.log(2))
+    assert block_likelihood(two_edges, np.zeros(4, int), 3) == 0
 
 
 def test_refining_mends_a_damaged_partition(load):

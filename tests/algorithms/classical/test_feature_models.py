@@ -11,7 +11,7 @@ from graphduel.algorithms.classical.feature_models import (
     smoothed_features,
     smoothed_kmeans,
 )
-from graphduel.algorithms.classical.features import reduced_features, smooth
+from graphduel.algorithms.ops.features import reduced_features, smooth
 from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from graphduel.algorithms.classical.gee import cluster, encode, gee, looseness
+from graphduel.algorithms.classical.gee import gee
+from graphduel.algorithms.ops.encoder_embedding import cluster, cluster_spread, encode
 from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 
@@ -26,7 +27,7 @@ def test_the_embedding_by_hand():
 def test_looseness_by_hand():
     # Each group: squared distances 1 + 1 inside and 81 + 121 outside, and half the nodes are outside.
     points = np.array([[-1.0], [1.0], [9.0], [11.0]])
-    assert looseness(np.array([0, 0, 1, 1]), points) == pytest.approx(np.sqrt(2 / 202) / 2)
+    assert cluster_spread(np.array([0, 0, 1, 1]), points) == pytest.approx(np.sqrt(2 / 202) / 2)
 
 
 @pytest.mark.parametrize("spec", ["sbm:n=300,k=3,p=0.3,r=0.03", "sbm:n=300,k=3,p=0.03,r=0.3"])
@@ -38,7 +39,7 @@ def test_classifies_blocks_that_seek_or_avoid_themselves(load, reveal, spec):
 def test_validation_labels_stay_out_of_the_embedding():
     record = Record(np.arange(6))
     gee(GRAPH, LABELS, 2, record, np.array([1, -1, -1, -1, 0, -1]))
-    np.testing.assert_allclose(record.arrays["embedding"], encode(GRAPH, LABELS, 2), rtol=1e-6)
+    np.testing.assert_allclose(record.embeddings[None], encode(GRAPH, LABELS, 2), rtol=1e-6)
 
 
 def test_clusters_without_labels(load):

@@ -3,7 +3,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from graphduel.algorithms.classical.gee import gee
-from graphduel.algorithms.classical.gee_hops import _ridge_votes, gee_hops, gee_hops_features, hop_scores
+from graphduel.algorithms.classical.gee_hops import _ridge_votes, gee_hops, gee_hops_features
+from graphduel.algorithms.ops.hop_evidence import hop_scores
 from graphduel.core.record import Record
 
 

@@ -1,13 +1,12 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from graphduel.algorithms.classical import heuristics
-from graphduel.algorithms.kernels.pairs import common_neighbour_matrix
+from graphduel.algorithms.ops.kernels.pairs import common_neighbour_matrix
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import ranks
+from graphduel.tasks.scoring.metrics import ranks
 
 NETWORKX = {
     heuristics.common_neighbors: lambda g, pairs: [

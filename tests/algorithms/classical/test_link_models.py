@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from graphduel.algorithms.classical.hiding import hidden_folds
 from graphduel.algorithms.classical.link_learners import (
     decision_tree,
     knn,
@@ -9,10 +8,11 @@ from graphduel.algorithms.classical.link_learners import (
     random_forest,
 )
 from graphduel.algorithms.classical.link_stack import link_stack
+from graphduel.algorithms.ops.edge_folds import hidden_folds
 from graphduel.core.errors import Skip
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import is_edge
+from graphduel.tasks.scoring.metrics import auc
 from graphduel.tasks.splits.edges import split_edges
 
 MODELS = [decision_tree, random_forest, knn, logistic_regression, link_stack]

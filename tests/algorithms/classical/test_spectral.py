@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from graphduel.algorithms.classical.propagation import normalised_adjacency
-from graphduel.algorithms.classical.spectral import spectral, spectral_embedding, spectral_vectors
+from graphduel.algorithms.classical.spectral import spectral, spectral_embedding
+from graphduel.algorithms.ops.propagation import normalised_adjacency
+from graphduel.algorithms.ops.spectral import spectral_vectors
 from graphduel.core.record import Record
 from graphduel.datasets.graph import Graph
 

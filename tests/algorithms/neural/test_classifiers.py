@@ -12,7 +12,7 @@ from graphduel.algorithms.neural.classifiers import gcn, gcn_graphlets, sage
 def test_it_learns_the_blocks(name, call, blocks):
     [classes], record = call(getattr(classifiers, name))
     assert np.mean(classes == blocks.truth) > (0.7 if name == "mlp" else 0.9)
-    assert record.arrays["embedding"].argmax(axis=1).tolist() == classes.tolist()
+    assert record.embeddings[None].argmax(axis=1).tolist() == classes.tolist()
     assert not record.stand_in_for_features
 
 

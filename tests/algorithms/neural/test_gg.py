@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from graphduel.algorithms.classical.gee import encode
-from graphduel.algorithms.networks import refinement
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn, gnn_partition
-from graphduel.algorithms.neural.settings import Classifying
+from graphduel.algorithms.neural.models import refinement
+from graphduel.algorithms.neural.models.declare import NetworkRun
+from graphduel.algorithms.neural.models.settings import ClassifierSettings
+from graphduel.algorithms.ops.encoder_embedding import encode
 from graphduel.core.record import Record
 from graphduel.core.sharing import forget_shared
 from graphduel.datasets.catalogue import builtin_sources
@@ -23,12 +24,12 @@ def test_blocks_are_found_and_training_stops_without_labels(algorithm, settings,
     [groups], record = call(algorithm, **settings)
     assert adjusted_rand_score(blocks.truth, groups) > 0.9
     assert 200 <= record.values["epochs"] < 5000
-    assert {"embedding", "embedding@0", "embedding@200"} <= record.arrays.keys()
+    assert {None, 0, 200} <= record.embeddings.keys()
 
 
 def test_a_slow_start_with_many_groups_is_not_taken_for_the_end(mirror):
     email, record = next(each for each in builtin_sources() if each.name == "email").make({}, 0), Record()
-    gnn_partition(email.graph, email.n_classes, [0], record, epochs=500)
+    gnn_partition(graph=email.graph, k=email.n_classes, seeds=[0], record=record, epochs=500)
     assert record.values["epochs"] == 500
 
 
@@ -66,8 +67,8 @@ def test_a_random_start_learns_too_but_less(call, blocks):
 def test_keep_best_is_the_last_epoch_of_a_run_that_ends_there(call):
     _, best = call(gg, keep="best")
     _, cut = call(gg, epochs=int(best.values["epochs"]) - 100)
-    assert np.array_equal(best.arrays["embedding"], cut.arrays["embedding"])
-    assert not np.array_equal(best.arrays["embedding"], call(gg)[1].arrays["embedding"])
+    assert np.array_equal(best.embeddings[None], cut.embeddings[None])
+    assert not np.array_equal(best.embeddings[None], call(gg)[1].embeddings[None])
 
 
 def test_gg_c_reuses_the_training_of_gg(call, monkeypatch):
@@ -81,8 +82,6 @@ def test_training_leaves_its_start_intact(blocks):
 
     starts = encode(blocks.graph, blocks.labels[0], 3).astype(np.float32)[None]
     before = starts.copy()
-    settings = Classifying(epochs=5)
-    refinement.refine_classes(
-        blocks.graph, 3, starts, blocks.labels[:1], None, [0], "cpu", Record(), settings
-    )
+    settings = ClassifierSettings(epochs=5)
+    refinement.refine_classes(NetworkRun(settings), blocks.graph, 3, starts, blocks.labels[:1], None)
     assert np.array_equal(starts, before)

@@ -7,8 +7,8 @@ from graphduel.algorithms.neural import link_scorers
 from graphduel.algorithms.neural.link_scorers import gcn_dot, sage_dot
 from graphduel.core.errors import Skip
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.metrics import auc
 from graphduel.tasks.pairs import sample_non_edges
+from graphduel.tasks.scoring.metrics import auc
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ def assert_same_runs(first, second):
     (answers, record), (other_answers, other_record) = first, second
     assert np.mean(np.equal(answers, other_answers), axis=1).min() > 0.98
     assert record.values == other_record.values
-    np.testing.assert_allclose(record.arrays["embedding"], other_record.arrays["embedding"], atol=0.02)
+    np.testing.assert_allclose(record.embeddings[None], other_record.embeddings[None], atol=0.02)
 
 
 @BATCHED
@@ -41,7 +41,7 @@ def test_a_batch_equals_separate_runs(algorithm, settings, call):
     alone = [call(algorithm, [seed], **settings, **SHORT) for seed in (2, 0, 1)]
     together = call(algorithm, [2, 0, 1], **settings, **SHORT)
     assert_same_runs(together, ([answer for [answer], _ in alone], alone[0][1]))
-    assert not np.allclose(alone[0][1].arrays["embedding"], alone[1][1].arrays["embedding"], atol=0.02)
+    assert not np.allclose(alone[0][1].embeddings[None], alone[1][1].embeddings[None], atol=0.02)
 
 
 @needs_gpu

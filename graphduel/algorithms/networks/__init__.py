@@ -1,1 +1,0 @@
-"""The PyTorch side of the neural methods, imported only by a run that trains one."""

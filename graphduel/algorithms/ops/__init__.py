@@ -1,0 +1,1 @@
+"""The steps that methods of both families are built from."""

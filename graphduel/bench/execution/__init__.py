@@ -1,0 +1,1 @@
+"""Runs the planned jobs in worker processes, within their limits."""

@@ -1,1 +1,0 @@
-"""Where a run executes: in a process that can be watched and killed, here or on a cluster."""

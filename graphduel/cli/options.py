@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+OWN_GRAPH, RUNNING = "Your own graph", "Running"
+
+
+def _own_graph(metavar: str, help: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=OWN_GRAPH)
+
+
+Labels = Annotated[
+    str | None, _own_graph("FILE[:COLUMN]|ATTRIBUTE", "A table of node ids and labels, or a node attribute.")
+]
+Features = Annotated[
+    str | None,
+    _own_graph("FILE[:COLUMNS]|ATTRIBUTES", "A table of node ids and numbers, or node attributes."),
+]
+Source = Annotated[
+    str | None, _own_graph("COLUMN", "The column of each edge's first node: a name, or a position from 1.")
+]
+Target = Annotated[str | None, _own_graph("COLUMN", "The column of each edge's second node.")]
+Weight = Annotated[str | None, _own_graph("COLUMN|none", "The column of weights, or none to ignore them.")]
+Header = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header",
+        help="Whether the edge list's first row names its columns.",
+        rich_help_panel=OWN_GRAPH,
+    ),
+]
+Plugins = Annotated[
+    list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A Python file of your own methods.")
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="The time limit of each run.", rich_help_panel=RUNNING)
+]
+Memory = Annotated[
+    float | None,
+    typer.Option(
+        metavar="GB",
+        help="The memory limit of each run.",
+        show_default="80% of the machine's, shared",
+        rich_help_panel=RUNNING,
+    ),
+]
+RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a run.")]

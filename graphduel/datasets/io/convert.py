@@ -1,0 +1,91 @@
+"""A dataset from whatever a user has in Python: a library's graph, a matrix, a table or a path."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from graphduel.core.errors import UsageError
+from graphduel.datasets.dataset import Dataset
+from graphduel.datasets.graph import Graph
+from graphduel.datasets.io.options import ReadOptions
+
+if TYPE_CHECKING:
+    from graphduel.datasets.io.raw_graph import RawGraph
+
+_NO_OPTIONS = ReadOptions()
+
+
+def as_dataset(data: Any, options: ReadOptions = _NO_OPTIONS) -> Dataset:
+    labels, features = options.labels, options.features
+    if isinstance(data, Graph):
+        data = Dataset(data, title="Your graph")
+    if isinstance(data, Dataset) and options.ignores_weights and data.graph.is_weighted:
+        data = replace(data, graph=data.graph.unweighted(), edge_table=replace(data.edges, weights=None))
+    if isinstance(data, Dataset) and labels is None and features is None:
+        return data
+    from graphduel.datasets.io.assembly import assemble
+
+    if not isinstance(data, Dataset):
+        return assemble(_network(data, options), labels, features)
+    joined = assemble(_dataset_network(data), labels, features)
+    if labels is not None:
+        data = replace(
+            data,
+            labels=joined.labels,
+            class_names=joined.class_names,
+            cleaning=data.cleaning | joined.cleaning,
+            labels_are_roles=False,
+            labels_from_algorithm=False,
+            public_split=None,
+        )
+    return (
+        data
+        if features is None
+        else replace(data, features=joined.features, node_columns=joined.node_columns)
+    )
+
+
+def _network(data: Any, options: ReadOptions) -> RawGraph:
+    from graphduel.datasets.io import graphs, objects, raw_graph
+
+    if isinstance(data, str | os.PathLike):
+        return graphs.read_network(Path(data), options)
+    if _is_a(data, "networkx", "Graph"):
+        return objects.networkx_network("The NetworkX graph", data, options)
+    if _is_a(data, "igraph", "Graph"):
+        return objects.igraph_network("The igraph graph", data, options)
+    if _is_a(data, "torch_geometric.data", "Data"):
+        return objects.pyg_network("The PyG graph", data, options)
+    if _is_a(data, "pandas", "DataFrame"):
+        return objects.frame_network("The DataFrame", data, options)
+    if _is_a(data, "torch", "Tensor"):
+        data = objects.from_tensor(data)
+    if sparse.issparse(data):
+        return raw_graph.matrix_network("The matrix", data, options)
+    if isinstance(data, np.ndarray):
+        return objects.array_network("The array", np.asarray(data), options)
+    raise UsageError(
+        f"Cannot use a {type(data).__name__} as a graph. Give a NetworkX, igraph or PyG graph, "
+        "a SciPy matrix, an array or a DataFrame of edges, or a path."
+    )
+
+
+def _dataset_network(dataset: Dataset) -> RawGraph:
+    from graphduel.datasets.io.objects import distinct_ids
+    from graphduel.datasets.io.raw_graph import RawGraph
+
+    origin = dataset.title or "The dataset"
+    ids = distinct_ids(origin, np.arange(dataset.graph.n_nodes) if dataset.ids is None else dataset.ids)
+    return RawGraph(origin, ids, dataset.graph.edges(), lists_nodes=True, is_matrix=True)
+
+
+def _is_a(data: Any, module: str, name: str) -> bool:
+    """Without importing the module: if nobody has, the data is not from it."""
+    return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))

@@ -1,0 +1,236 @@
+"""Labels and features in any form that a user may give, as values keyed by node id."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from graphduel.core.errors import UsageError
+from graphduel.datasets import limits
+from graphduel.datasets.edge_table import Cleaning
+from graphduel.datasets.io.array_files import ARRAY_FORMATS, read_arrays
+from graphduel.datasets.io.graphs import FEATURE_ARRAYS, LABEL_ARRAYS, first_of
+from graphduel.datasets.io.names import as_integers, numbered, tidy
+from graphduel.datasets.io.node_tables import NodeTable, frame_node_table, read_node_table
+from graphduel.datasets.io.numbers import LARGEST, read_numbers
+from graphduel.datasets.io.objects import from_tensor
+from graphduel.datasets.io.opening import format_of
+from graphduel.datasets.io.raw_graph import RawGraph
+from graphduel.datasets.io.table import Column, column_of, listed, quoted, word
+
+_GIVE_IDS = "Give the values by id: in a table, a dict or a Series."
+
+
+@dataclass(frozen=True)
+class NodeData:
+    origin: str
+    ids: Column
+    values: Any
+    """A row for each id: a column of labels, or a matrix of features."""
+    heading: str = ""
+    """The name of a table's column of labels, as a `word`."""
+    names: tuple[str, ...] = ()
+    """Of a table's columns of features."""
+    cleaning: Cleaning = field(default_factory=Cleaning)
+
+
+@dataclass(frozen=True)
+class _Arrays:
+    """Lists or arrays with a row for each id, each with the words that name it in a message."""
+
+    origin: str
+    ids: Column
+    parts: list[tuple[str, Any]]
+
+
+def label_data(given: Any, network: RawGraph) -> NodeData:
+    found = _locate("labels", given, network, LABEL_ARRAYS)
+    if isinstance(found, NodeTable):
+        table, column = found.table, found.label_column()
+        return NodeData(
+            table.origin, found.ids, table.columns[column], word(table.names[column]) if table.names else ""
+        )
+    if len(found.parts) > 1:
+        raise UsageError(f"--labels takes one attribute, not {quoted(given)}.")
+    values = found.parts[0][1]
+    if getattr(values, "ndim", 1) > 1:
+        values = _class_of_each_row(found.origin, values)
+    return NodeData(found.origin, found.ids, column_of(values))
+
+
+def feature_data(given: Any, network: RawGraph, labels: NodeData | None) -> NodeData:
+    found = _locate("features", given, network, FEATURE_ARRAYS)
+    if isinstance(found, NodeTable):
+        return _table_features(found, labels)
+    blocks = [_matrix(name, found.ids, values) for name, values in found.parts]
+    if any(map(sparse.issparse, blocks)):
+        return NodeData(
+            found.origin, found.ids, sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")
+        )
+    return NodeData(found.origin, found.ids, np.hstack(blocks))
+
+
+def _table_features(found: NodeTable, labels: NodeData | None) -> NodeData:
+    table = found.table
+    leaks = [column for column in found.others if labels and _repeats_labels(found, column, labels)]
+    kept = [column for column in found.others if column not in leaks]
+    if not kept:
+        raise UsageError(f"{table.origin} has no features beside the nodes' ids and labels.")
+    limits.FEATURE_CELLS.check(len(table) * len(kept), table.origin)
+
+    def where(row: int, column: int) -> str:
+        return f"{table.where(row)}, column {table.heading(kept[column])}, node {quoted(found.ids[row])}"
+
+    numbers = read_numbers([table.columns[column] for column in kept], where)
+    names = tuple(table.names[column] if table.names else str(column + 1) for column in kept)
+    return NodeData(
+        table.origin, found.ids, numbers, names=names, cleaning=Cleaning(label_columns=len(leaks))
+    )
+
+
+def _repeats_labels(found: NodeTable, column: int, labels: NodeData) -> bool:
+    """A table of nodes often holds both. As a feature, the label would give away every answer."""
+    table = found.table
+    heading = word(table.names[column]) if table.names else ""
+    if heading and not heading.isdecimal() and heading == labels.heading:
+        return True
+    return table.origin == labels.origin and bool(table.columns[column].equals(labels.values))
+
+
+def _locate(what: str, given: Any, network: RawGraph, array_names: tuple[str, ...]) -> NodeTable | _Arrays:
+    origin = f"The argument '{what}'"
+    if given is getattr(network, what) and not isinstance(given, Path):
+        return _in_node_order(network, network.origin, [(f"{network.origin}, {what}", given)])
+    if isinstance(given, str) and (names := _attribute_names(given, network)):
+        parts = [(f"{network.origin}, attribute '{name}'", network.attributes[name]) for name in names]
+        return _in_node_order(network, network.origin, parts)
+    if isinstance(given, str | Path):
+        return _from_file(what, str(given), network, array_names)
+    if isinstance(given, pd.DataFrame):
+        return frame_node_table(origin, given, network)
+    if isinstance(given, Mapping | pd.Series):
+        items = list(given.items())
+        ids = tidy(column_of([node for node, _ in items]))
+        return _Arrays(origin, ids, [(origin, [value for _, value in items])])
+    _check_order_is_plain(origin, network)
+    return _in_node_order(network, origin, [(origin, given)])
+
+
+def _attribute_names(given: str, network: RawGraph) -> list[str]:
+    names = [given] if given in network.attributes else [name.strip() for name in given.split(",")]
+    return names if all(name in network.attributes for name in names) else []
+
+
+def _from_file(what: str, given: str, network: RawGraph, array_names: tuple[str, ...]) -> NodeTable | _Arrays:
+    file, _, listed_columns = (given, "", "") if Path(given).exists() else given.rpartition(":")
+    if not file or not Path(file).exists():
+        attributes = listed([f"'{name}'" for name in network.attributes])
+        choices = f" {network.origin} has the attributes {attributes}." if attributes else ""
+        raise UsageError(
+            f"Cannot read the {what} '{given}': there is no such file or node attribute.{choices}"
+        )
+    path, columns = Path(file), [name.strip() for name in listed_columns.split(",") if name]
+    if format_of(path) not in ARRAY_FORMATS:
+        return read_node_table(path, network).chosen(columns)
+    arrays = read_arrays(path, limits.FEATURE_CELLS)
+    array = arrays.get(listed_columns) if columns else first_of(arrays, (*array_names, "matrix", "arr_0"))
+    if array is None:
+        raise UsageError(f"{path} has the arrays {listed(list(arrays))}. Name one: --{what} FILE:ARRAY.")
+    _check_order_is_plain(file, network)
+    return _in_node_order(network, file, [(file, array)])
+
+
+def _check_order_is_plain(origin: str, network: RawGraph) -> None:
+    numbers = as_integers(network.ids) if network.lists_nodes and not network.is_matrix else None
+    if numbers is not None and (np.diff(numbers) < 0).any():
+        raise UsageError(
+            f"{origin} has no node ids, and the graph lists its numbered nodes out of order, "
+            f"so its rows could follow the numbers or the list. {_GIVE_IDS}"
+        )
+
+
+def _in_node_order(network: RawGraph, origin: str, parts: list[tuple[str, Any]]) -> _Arrays:
+    """Rows without ids follow the graph's own list of nodes. An edge list has none, so row i is node i."""
+    parts = [(name, _as_rows(name, values)) for name, values in parts]
+    lengths = [len(values) if isinstance(values, list) else values.shape[0] for _, values in parts]
+    n_rows = len(network.ids) if network.lists_nodes else lengths[0]
+    for (name, _), length in zip(parts, lengths, strict=True):
+        if length != n_rows:
+            raise UsageError(f"{name} has {length:,} rows, but the graph has {n_rows:,} nodes.")
+    if network.lists_nodes:
+        return _Arrays(origin, network.ids, parts)
+    limits.NODES.check(n_rows, origin)
+    numbers = as_integers(network.ids)
+    if numbers is None or numbers.min() < 0 or numbers.max() >= n_rows:
+        raise UsageError(
+            f"{parts[0][0]} has no node ids, so the graph's nodes must be numbered from 0 to {n_rows - 1}. "
+            f"{_GIVE_IDS}"
+        )
+    return _Arrays(origin, numbered(n_rows), parts)
+
+
+def _as_rows(name: str, values: Any) -> Any:
+    if isinstance(values, list | tuple):
+        return list(values)
+    if hasattr(values, "detach"):
+        values = from_tensor(values)
+    rows = values if sparse.issparse(values) else np.asarray(values)
+    if rows.ndim not in (1, 2):
+        raise UsageError(f"{name} must have a value or a row for each node, not the shape {rows.shape}.")
+    return rows
+
+
+def _class_of_each_row(origin: str, rows: Any) -> Any:
+    """From one column, or from a column for each class."""
+    limits.FEATURE_CELLS.check(rows.shape[0] * rows.shape[1], origin)
+    dense = rows.toarray() if sparse.issparse(rows) else rows
+    if dense.shape[1] == 1:
+        return dense[:, 0]
+    if dense.dtype.kind not in "iufb" or not np.isin(dense, (0, 1)).all() or (dense.sum(axis=1) > 1).any():
+        raise UsageError(
+            f"{origin} has {dense.shape[1]} labels for each node. A node can have only one class."
+        )
+    return np.where(dense.any(axis=1), dense.argmax(axis=1), np.nan)
+
+
+def _matrix(name: str, ids: Column, values: Any) -> Any:
+    """Finite numbers, from a value or a vector for each node."""
+
+    def where(row: int, column: int) -> str:
+        return f"{name}, column {column + 1}, node {quoted(ids[row])}"
+
+    if sparse.issparse(values):
+        limits.SPARSE_COLUMNS.check(values.shape[-1], name)
+        limits.FEATURE_CELLS.check(values.nnz, name)
+        entries = sparse.coo_array(values.reshape(len(ids), -1), dtype=np.float64)
+        if not (usable := np.abs(entries.data) <= LARGEST).all():
+            first = usable.argmin()
+            raise UsageError(
+                f"{where(entries.row[first], entries.col[first])}: cannot use {entries.data[first]}."
+            )
+        return entries
+    if isinstance(values, list):
+        values = _stacked(name, ids, values)
+    limits.FEATURE_CELLS.check(values.size, name)
+    if not values.size:
+        raise UsageError(f"{name} has no values.")
+    rows = values.reshape(len(ids), -1)
+    if rows.dtype.kind in "iufb" and float(rows.min()) >= -LARGEST and float(rows.max()) <= LARGEST:
+        return rows
+    return read_numbers([column_of(column) for column in rows.T], where)
+
+
+def _stacked(name: str, ids: Column, values: list[Any]) -> Any:
+    rows = [np.ravel(from_tensor(value) if hasattr(value, "detach") else value) for value in values]
+    width = max(map(len, rows), default=0)
+    for index, row in enumerate(rows):
+        if len(row) < width:
+            count = "no" if values[index] is None else len(row)
+            raise UsageError(
+                f"{name}: node {quoted(ids[index])} has {count} values, where others have {width}."
+            )
+    return np.array(rows)

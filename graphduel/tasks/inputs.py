@@ -1,0 +1,48 @@
+"""What a task can hand to an algorithm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Input:
+    """An input that a task offers. An algorithm gets it by having a parameter of that name.
+
+    Parameters
+    ----------
+    name : str
+    given_as : str, optional
+        What the leaderboard says that a method was given; by default the name. Only methods that were given the
+        same are ranked together. An empty string is for an input that tells nothing about the data.
+    per_seed : bool, default False
+        Whether it changes with the split, and so arrives stacked for a method that trains many seeds at once.
+    """
+
+    name: str
+    given_as: str | None = None
+    per_seed: bool = False
+
+
+@dataclass(frozen=True)
+class Missing:
+    """In place of an input that this dataset cannot supply. A method that needs it is skipped with the reason."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Estimated:
+    """In place of an input that nobody is told. It is computed for each method that names it, in that method's time."""
+
+    compute: Callable[[], float]
+    with_labels: float | None = None
+    """What a method gets instead if it is handed labels, which tell it anyway."""
+
+
+GRAPH, FEATURES, K, TRUTH = Input("graph"), Input("features"), Input("k"), Input("truth")
+LABELS = Input("labels", per_seed=True)
+VALIDATION_LABELS = Input("validation", given_as="labels", per_seed=True)
+VALIDATION_PAIRS = Input("validation", given_as="", per_seed=True)
+SCORES_UNSEEN = Input("scores_unseen", given_as="")
+NODE_INPUTS = (GRAPH, FEATURES, LABELS, VALIDATION_LABELS, K, TRUTH)
+"""Offered by a task that declares no inputs."""

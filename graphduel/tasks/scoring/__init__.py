@@ -1,0 +1,1 @@
+"""Metrics, and what the tasks compute from a prediction. Algorithms may use the metrics too."""

@@ -1,0 +1,1 @@
+"""Statistics, duels and caveats, as numbers. The reports put them into words."""
