@@ -17,3 +17,4 @@ from .results.records import Facts as Facts, Metric as Metric
 from .tasks.answers import Kind as Kind
 from .tasks.declare import Head as Head, Problem as Problem, Scores as Scores, task as task
 from .tasks.inputs import Input as Input, Missing as Missing
+from .tasks.scoring.jackknife import jackknife as jackknife

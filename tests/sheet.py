@@ -64,6 +64,7 @@ class Sheet:
         self.runs, self.published, self.unfinished = [], [], 0
         self.metrics = dict(METRICS)
         self.datasets, self.algorithms, self.arrays, self.graphs = {}, {}, {}, {}
+        self.provenance = {}
         self.cache = FigureCache({}.get)
 
     def add(self, algorithm, family="classical", scores=None, *, task="community", dataset="g", **more):
@@ -96,7 +97,7 @@ class Sheet:
 
     @staticmethod
     def steady(mean, seeds=5):
-        """SeedScores around a mean, with a little noise of their own."""
+        """Scores around a mean, with a little noise of their own."""
         noise = np.random.default_rng(int(abs(mean) * 1e6)).normal(0, 0.002, seeds)
         return list(mean + noise - noise.mean())
 
@@ -134,7 +135,7 @@ class Sheet:
                 datasets,
                 algorithms,
                 self.published,
-                provenance,
+                replace(provenance, **self.provenance),
                 Origin(True),
                 self.runs,
                 self.unfinished,

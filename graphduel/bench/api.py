@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
-from graphduel.bench import defaults
 from graphduel.bench.console import console
 from graphduel.bench.folder import mark_starting
 from graphduel.bench.planning.job import Limits
 from graphduel.bench.planning.request import Request
 from graphduel.bench.runner import running
+from graphduel.core import defaults
 from graphduel.core.errors import unknown
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.reports.figures.cache import FigureCache
 from graphduel.results.records import Results
+from graphduel.verdicts.boards import boards_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,8 @@ class Leaderboard:
 
     results: pd.DataFrame
     """The rows of `results.csv`."""
+    verdicts: pd.DataFrame
+    """The rows of `verdicts.csv`."""
     out: Path
     computed: int
     """How many runs were not in the store."""
@@ -79,7 +82,9 @@ def run(
     datasets: object = None,
     algorithms: object = None,
     plugins: object = None,
-    seeds: int | None = None,
+    seeds: int | str | None = None,
+    margin: float = defaults.MARGIN,
+    budget: float | None = None,
     labels: object = None,
     features: object = None,
     out: str | Path = defaults.OUT,
@@ -110,8 +115,13 @@ def run(
         Run these on every board that they fit, in place of the suite's.
     plugins : path or decorated function, optional
         Their algorithms join every board that they fit.
-    seeds : int, optional
-        Use the seeds 0 to `seeds - 1`. By default the suite says how many.
+    seeds : int or "auto", optional
+        Use the seeds 0 to `seeds - 1`, or add seeds in rounds until the duels are decided. By default the suite says.
+    margin : float, default 0.01
+        The least gap that matters. For a metric with no fixed scale, it is a share of the baseline's score.
+    budget : float, optional
+        The minutes that added seeds may take, summed over their runs. By default, as much as the first round and at
+        least one.
     labels, features : optional
         For your own graph: a file, a node attribute, or values by node id or position.
     out : str or Path, default "results"
@@ -146,7 +156,7 @@ def run(
     {'ok'}
     """
     from graphduel.reports.files import notebook_html
-    from graphduel.reports.table import results_frame
+    from graphduel.reports.table import results_frame, verdicts_frame
     from graphduel.reports.terminal import summary
 
     mark_starting(Path(out))
@@ -158,6 +168,8 @@ def run(
         algorithms=_as_list(algorithms),
         plugins=_as_list(plugins),
         seeds=seeds,
+        margin=margin,
+        budget=budget,
         options=_read_options(read_options | {"labels": labels, "features": features}),
         tune=tune,
         device=device,
@@ -168,6 +180,7 @@ def run(
             page.print(summary(results))
         return Leaderboard(
             results_frame(results),
+            verdicts_frame(boards_of(results)),
             Path(out),
             computed,
             text.get(),

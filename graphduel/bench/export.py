@@ -79,7 +79,13 @@ def export(
         require_gpu()
     objects = [item for item in (*request.tasks, *request.algorithms) if not isinstance(item, str)]
     single = replace(
-        request, tasks=[task], algorithms=[algorithm], plugins=[*request.plugins, *objects], seeds=1, tune=0
+        request,
+        tasks=[task],
+        algorithms=[algorithm],
+        plugins=[*request.plugins, *objects],
+        seeds=1,
+        tune=0,
+        budget=None,
     )
     with closing(Payloads()) as payloads, closing(Supervisor(request.limits, 1)) as supervisor:
         plan = prepare(single, payloads, only_dataset=label).plan

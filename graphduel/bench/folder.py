@@ -14,7 +14,7 @@ from graphduel.reports.figures.cache import FigureCache
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store, require_store
 
-REPORT_FILES = ("leaderboard.html", "leaderboard.md", "results.csv")
+REPORT_FILES = ("leaderboard.html", "leaderboard.md", "results.csv", "verdicts.csv")
 LEDGER = ".graphduel-files"
 """A copy of the store's hashes of the files that we wrote, by which they are still known if the store is deleted."""
 STARTING = ".graphduel-starting"

@@ -3,9 +3,10 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
+from itertools import chain, count
 from pathlib import Path
 
 from rich.console import Console
@@ -19,7 +20,7 @@ from graphduel.bench.execution.schedule import Scheduler
 from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.folder import REPORT_FILES, STARTING, Folder, explaining_disk
 from graphduel.bench.planning.job import Limits, Payloads
-from graphduel.bench.planning.plan import Plan, PlannedRun
+from graphduel.bench.planning.plan import PlannedRun
 from graphduel.bench.planning.request import Prepared, Request, prepare
 from graphduel.bench.tuning import tuned
 from graphduel.core.errors import UsageError
@@ -27,6 +28,7 @@ from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store
+from graphduel.verdicts.rounds import next_round
 
 LISTED_DATASETS = 12
 
@@ -50,18 +52,23 @@ def running(
         with Folder.open(out, create=True) as folder:
             folder.claim(REPORT_FILES)
             cache = RunCache(folder.store)
-            pending = _pending(prepared.plan, cache)
-            console.print(_size(prepared.plan, pending))
+            pending, computed = _pending(prepared.plan.runs, cache), 0
+            console.print(_size(prepared.plan.runs, pending))
+            is_auto = prepared.info.provenance.auto_seeds
+            tune = partial(tuned, count=request.tune, cache=cache) if request.tune else None
             try:
-                with executors(request.limits, jobs, scheduler, len(pending)) as pool:
+                with executors(request.limits, jobs, scheduler, None if is_auto else len(pending)) as pool:
                     specs, keys = (run.spec for run in prepared.plan.runs), (run.key for run in pending)
                     folder.store.set_plan(prepared.info, specs, prepared.plan.graph_arrays, keys)
-                    tune = partial(tuned, count=request.tune, cache=cache) if request.tune else None
                     (out / STARTING).unlink(missing_ok=True)
-                    with showing_progress(pending, console) as on_finish:
-                        schedule = Scheduler(pending, payloads, cache, tune, on_finish)
-                        # Imported now, so that an interrupt need not wait for it.
-                        schedule.run(pool, meanwhile=lambda: import_module("graphduel.reports.files"))
+                    later = _later_rounds(prepared, folder.store, cache, console) if is_auto else ()
+                    for runs in filter(None, chain([pending], later)):
+                        with showing_progress(runs, console) as on_finish:
+                            # Imported now, so that an interrupt need not wait for it.
+                            Scheduler(runs, payloads, cache, tune, on_finish).run(
+                                pool, meanwhile=lambda: import_module("graphduel.reports.files")
+                            )
+                        computed += len(runs)
                 console.print("Writing the report.")
                 results = folder.write_report()
             except KeyboardInterrupt:
@@ -71,7 +78,26 @@ def running(
                 )
                 raise
             console.print(f"Done in {time.monotonic() - start:.1f} s.")
-            yield results, folder.store, len(pending)
+            yield results, folder.store, computed
+
+
+def _later_rounds(
+    prepared: Prepared, store: Store, cache: RunCache, console: Console
+) -> Iterator[list[PlannedRun]]:
+    """The runs that each round has to compute. A round is planned when the one before it has ended."""
+    for number in count(2):
+        if not (wanted := next_round(store.results())):
+            return
+        runs = [
+            run
+            for row, seeds in wanted.items()
+            for run in prepared.plan.extend(row.first.names, seeds, row.cost)
+        ]
+        pending = _pending(runs, cache)
+        store.extend_plan(prepared.info, (run.spec for run in runs), (run.key for run in pending))
+        if pending:
+            console.print(f"Round {number} adds seeds to {len(wanted):,} rows. {_size(runs, pending)}")
+        yield pending
 
 
 def preview(request: Request, out: Path, console: Console) -> None:
@@ -80,7 +106,7 @@ def preview(request: Request, out: Path, console: Console) -> None:
         prepared = prepare(request, payloads)
     plan = prepared.plan
     with Store.open(out) if (out / FILE_NAME).exists() else nullcontext() as store:
-        pending = _pending(plan, RunCache(store) if store else None)
+        pending = _pending(plan.runs, RunCache(store) if store else None)
     _introduce(prepared, console)
     table = Table("Task", "Datasets", "Algorithms", "Runs", "To compute", box=None, pad_edge=False)
     to_compute = Counter(run.experiment.task.label for run in pending)
@@ -99,7 +125,9 @@ def preview(request: Request, out: Path, console: Console) -> None:
         console.print(f"Will skip {algorithm} on {dataset}: {reason}")
     if len(skipped) > LISTED_DATASETS:
         console.print(f"Will skip {len(skipped) - LISTED_DATASETS:,} more such pairs.")
-    console.print(_size(plan, pending))
+    console.print(_size(plan.runs, pending))
+    if prepared.info.provenance.auto_seeds:
+        console.print("That is the first round. Later ones add seeds where a duel is open, within --budget.")
 
 
 def _introduce(prepared: Prepared, console: Console) -> None:
@@ -117,10 +145,15 @@ def _introduce(prepared: Prepared, console: Console) -> None:
 
 
 @contextmanager
-def executors(limits: Limits, jobs: int | None, scheduler: str | None, runs: int) -> Iterator[list[Executor]]:
+def executors(
+    limits: Limits, jobs: int | None, scheduler: str | None, runs: int | None
+) -> Iterator[list[Executor]]:
+    """`runs` is how many there will be, if that is known."""
     if scheduler is None:
-        count = max(min(jobs or cores() // limits.threads, runs), 1)
-        yield [Supervisor(limits, count) for _ in range(count)]
+        most = jobs or cores() // limits.threads
+        size = max(most if runs is None else min(most, runs), 1)
+        with ExitStack() as stack:
+            yield [stack.enter_context(closing(Supervisor(limits, size))) for _ in range(size)]
         return
     from graphduel.bench.execution.cluster import Cluster, Slot
 
@@ -137,13 +170,13 @@ def require_gpu() -> None:
         )
 
 
-def _pending(plan: Plan, cache: RunCache | None) -> list[PlannedRun]:
+def _pending(runs: list[PlannedRun], cache: RunCache | None) -> list[PlannedRun]:
     """One run for each key: names that are typed differently may mean the same."""
-    return list({run.key: run for run in plan.runs if not (cache and cache.holds(run.key, run))}.values())
+    return list({run.key: run for run in runs if not (cache and cache.holds(run.key, run))}.values())
 
 
-def _size(plan: Plan, pending: list[PlannedRun]) -> str:
-    return f"{len(plan.runs):,} runs: {len(plan.runs) - len(pending):,} reused, {len(pending):,} to compute."
+def _size(runs: list[PlannedRun], pending: list[PlannedRun]) -> str:
+    return f"{len(runs):,} runs: {len(runs) - len(pending):,} reused, {len(pending):,} to compute."
 
 
 def _listed(names: dict[str, None]) -> str:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from graphduel.bench import defaults
 from graphduel.bench.console import console
 from graphduel.cli import options
+from graphduel.core import defaults
 from graphduel.core.errors import UsageError
 
 PREVIEW_ROWS = 10

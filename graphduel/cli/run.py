@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from graphduel.bench import defaults
 from graphduel.bench.console import console
 from graphduel.cli import options
 from graphduel.cli.options import RUNNING
+from graphduel.core import defaults
 
 
 def run(
@@ -25,7 +25,23 @@ def run(
         list[str] | None, typer.Option(metavar="A", help="Run this method: gcn:hidden=32.")
     ] = None,
     seeds: Annotated[
-        int | None, typer.Option(metavar="N", help="Use seeds 0..N-1.", show_default="the suite's")
+        str | None,
+        typer.Option(
+            metavar="N|auto",
+            help="Use seeds 0..N-1, or add seeds until duels are decided.",
+            show_default="the suite's",
+        ),
+    ] = None,
+    margin: Annotated[
+        float, typer.Option(metavar="GAP", help="The least gap that matters.")
+    ] = defaults.MARGIN,
+    budget: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MINUTES",
+            help="The most time for added seeds, summed over their runs.",
+            show_default="as much as the first round, and at least 1",
+        ),
     ] = None,
     plugins: options.Plugins = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the store and the report go.")] = Path(
@@ -75,7 +91,9 @@ def run(
         datasets=dataset or [],
         algorithms=algorithm or [],
         plugins=plugins or [],
-        seeds=seeds,
+        seeds=int(seeds) if seeds and seeds.isdecimal() else seeds,
+        margin=margin,
+        budget=budget,
         options=ReadOptions(labels, features, source, target, weight, header),
         tune=tune,
         device=device,
@@ -87,7 +105,7 @@ def run(
     with running(request, out, jobs, scheduler, terminal) as (results, *_):
         from graphduel.reports.terminal import summary
 
+        terminal.print(f"The leaderboard is {out / 'leaderboard.html'}\n")
         terminal.print(summary(results), soft_wrap=False)
-    terminal.print(f"The leaderboard is {out / 'leaderboard.html'}")
     if any(each.outcome.status == "failed" for each in results.runs):
         raise typer.Exit(1)

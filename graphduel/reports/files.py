@@ -6,7 +6,7 @@ from graphduel.reports.figures.cache import FigureCache
 from graphduel.reports.figures.gallery import gallery_of
 from graphduel.reports.figures.renderer import Format, Renderer
 from graphduel.reports.report import Report
-from graphduel.reports.table import results_frame, safe_csv
+from graphduel.reports.table import results_frame, safe_csv, verdicts_frame
 from graphduel.reports.templating import fill
 from graphduel.results.records import Results
 
@@ -20,6 +20,7 @@ def render(results: Results, cache: FigureCache, figures: bool = True) -> dict[s
         "leaderboard.html": _page(report, Renderer(cache, may_draw=figures)),
         "leaderboard.md": fill("leaderboard.md", report=report),
         "results.csv": safe_csv(results_frame(results)),
+        "verdicts.csv": safe_csv(verdicts_frame(report.boards)),
     }
     return {name: text.encode(errors="replace") for name, text in texts.items()}
 

@@ -6,7 +6,7 @@ from graphduel.core.grouping import grouped
 from graphduel.reports import wording
 from graphduel.results.records import Published, Results, TaskInfo
 from graphduel.verdicts.boards import Board
-from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.rows import Row
 from graphduel.verdicts.statistics import Estimate, estimate
 
@@ -21,7 +21,7 @@ class Match:
 
     @property
     def row(self) -> Row:
-        return self.competitor.rows[0]
+        return self.competitor.row
 
     @property
     def where(self) -> str:

@@ -37,7 +37,7 @@ class Report:
     def title(self) -> tuple[str, str]:
         """The answer in a line, and a line to go under it."""
         if self.headlines:
-            return sentences.overall(self.headlines)
+            return sentences.overall(self.boards)
         if not self.boards:
             return "No run has finished.", ""
         if not self.has_scores:
@@ -63,9 +63,14 @@ class Report:
             "task": len({section.name for section in self.sections}),
             "graph": len({board.dataset for board in self.boards}),
             "method": len(self.methods),
-            "seed": self.results.provenance.seeds,
         }
-        return [wording.count(size, noun) for noun, size in sizes.items()]
+        return [*(wording.count(size, noun) for noun, size in sizes.items()), self.seeds]
+
+    @property
+    def seeds(self) -> str:
+        least = self.results.provenance.seeds
+        most = max((row.seeds for row in self.rows), default=least)
+        return f"{least} to {most} seeds" if most > least else wording.count(least, "seed")
 
     @property
     def machines(self) -> str:

@@ -7,47 +7,106 @@ from statistics import median_low
 from graphduel.core.grouping import grouped
 from graphduel.reports import wording
 from graphduel.verdicts.boards import Board
-from graphduel.verdicts.duels import Competitor, Duel, Matchup, best
-from graphduel.verdicts.headlines import Headline
+from graphduel.verdicts.competitors import Competitor
+from graphduel.verdicts.duels import FAMILIES, Duel
+from graphduel.verdicts.headlines import Headline, Leaders
+from graphduel.verdicts.matchups import Matchup
 from graphduel.verdicts.pools import Pool
 from graphduel.verdicts.rows import Row, timed_alike
 from graphduel.verdicts.standings import Scope
-from graphduel.verdicts.statistics import MIN_MARGIN
 
 SAME_SPEED = 1.25
 VERDICTS = {
     "classical": "Classical wins",
     "neural": "Neural wins",
+    "draw": "A draw",
+    "baseline": "No method beats the baseline",
+    "undecided": "Undecided",
     "split": "Depends on the graph",
-    "unclear": "No clear difference",
-    "untested": "No verdict",
 }
 SIDES = {"classical": "classical methods", "neural": "neural networks"}
-UNDECIDED = {
-    "split": "the winner depends on the graph",
-    "unclear": "there is no clear difference",
-    "untested": "one seed allows no test",
+COUNTED = {
+    "classical": "classical wins on {}",
+    "neural": "neural wins on {}",
+    "draw": "it is a draw on {}",
+    "baseline": "no method beats the baseline on {}",
+    "undecided": "it is undecided on {}",
 }
 
 
 def verdict(result: Duel | Headline) -> str:
+    if isinstance(result, Headline) and result.outcome == "mixed":
+        family = max(FAMILIES, key=result.tally.__getitem__)
+        return (
+            f"{family.capitalize()} is ahead"
+            if 2 * result.tally[family] > len(result.each)
+            else "No overall winner"
+        )
     return VERDICTS[result.outcome]
 
 
 def duel(result: Duel) -> str:
-    ahead, behind, gap = result.ahead.algorithm, result.behind.algorithm, result.gap
-    by = wording.margin(gap, result.metric)
-    if gap.clear:
-        text = f"{ahead} beats {behind} by {by}"
-    elif gap.seeds < 2:
-        text = f"{ahead} is ahead of {behind} by {by}, but one seed allows no test"
-    elif abs(gap.mean) < MIN_MARGIN:
-        text = f"{ahead} and {behind} are within {MIN_MARGIN} {wording.metric_name(result.metric)}"
+    """What follows the verdict: who, by how much and, if it is open, what would settle it."""
+    ahead, behind, floor = result.ahead.algorithm, result.behind.algorithm, result.floor
+    by = wording.gap(result.gap, result.metric)
+    if floor and not floor.left_wins and (result.outcome == "baseline" or result.is_clear or result.is_draw):
+        lead = wording.gap(floor.gap, result.metric, sign=True)
+        text = f"{floor.left.algorithm}, the best method, differs from the baseline {floor.right.algorithm} by {lead}"
+    elif result.outcome == "draw":
+        text = f"{ahead} and {behind} differ by only {by}"
     else:
-        text = f"{ahead} leads {behind} by {by}, which {gap.seeds} seeds cannot tell from noise"
+        text = f"{ahead} {'beats' if result.is_clear else 'leads'} {behind} by {by}"
     if result.unequal:
-        return f"{text}, with unequal inputs: {advantages(result)}."
-    return f"{text}; {advantages(result)}." if result.told_k else f"{text}."
+        text += f", with unequal inputs: {advantages(result)}"
+    elif result.told_k:
+        text += f"; {advantages(result)}"
+    return f"{text}. {shortfall(result)}".rstrip()
+
+
+def shortfall(result: Duel) -> str:
+    if result.gap.seeds < 2:
+        return "One seed allows no test."
+    if items := result.shortfall.items:
+        has = wording.count(round(result.left.sample.items), "item")
+        return f"More seeds would not settle it. The fixed test set has {has}, and needs about {wording.about(items)}."
+    return f"About {wording.about(seeds)} seeds would settle it." if (seeds := result.shortfall.seeds) else ""
+
+
+def recommendation(board: Board) -> str:
+    row = board.recommended
+    if row is None:
+        return ""
+    if row.family == "baseline" and board.eligible[0].methods:
+        return f"Use the baseline {row.algorithm}, since no method is clearly better."
+    return (
+        f"You do not need the graph: use {row.algorithm}."
+        if board.needs_no_graph
+        else f"Use {row.algorithm}."
+    )
+
+
+def recommendations(boards: Iterable[Board]) -> str:
+    """For several graphs, each method with its graphs."""
+    first, *others = boards
+    if not others:
+        return recommendation(first)
+    advised = grouped(
+        [first, *others],
+        lambda board: (board.recommended and board.recommended.algorithm, board.needs_no_graph),
+    )
+    uses = [
+        f"{name}{', which needs no graph,' if needs_no_graph else ''} on "
+        + (wording.listing(board.dataset for board in own) if len(own) < 3 else f"{len(own)} graphs")
+        for (name, needs_no_graph), own in sorted(advised.items(), key=lambda item: -len(item[1]))
+        if name
+    ]
+    rest = ["other methods elsewhere"] if uses[3:] else []
+    return f"Use {'; '.join([*uses[:3], *rest])}." if uses else ""
+
+
+def leaders(side: Leaders) -> str:
+    name = side.commonest.algorithm
+    return f"{name} and {wording.count(side.others, 'other')}" if side.others else name
 
 
 def advantages(result: Duel) -> str:
@@ -74,32 +133,43 @@ def _faster(ratio: float) -> tuple[str, float]:
 def gain(result: Matchup) -> str:
     """For the best method with an extra input, on the left, against the best without it."""
     extra = wording.listing(result.left.inputs.beyond(result.right.inputs)).capitalize()
-    amount = wording.margin(result.gap, result.metric, sign=True)
+    amount = wording.gap(result.gap, result.metric, sign=True)
     verb = (
         "changed the best score by"
-        if result.gap.clear or result.gap.seeds < 2
+        if result.is_clear or result.gap.seeds < 2
         else "made no clear difference:"
     )
     return f"{extra} {verb} {amount}, {result.left.algorithm} against {result.right.algorithm}."
 
 
 def leader(competitors: Sequence[Competitor]) -> str:
-    top, verb = best(competitors), "leads with" if competitors[1:] else "scores"
+    top, verb = (
+        max(competitors, key=lambda one: one.signed_mean),
+        "leads with" if competitors[1:] else "scores",
+    )
     return f"{top.algorithm} {verb} {wording.number(top.mean)} {wording.metric_name(top.metric)}"
 
 
 def ranks(board: Board) -> dict[Row, str]:
-    """`1=` is shared. `7 (1=)` is seventh by mean, below a beaten row, yet too noisy to tell from the leader."""
+    """`1=` is shared."""
     shown, ranked = dict.fromkeys(board.rows, "–"), board.ranking.ranks if board.ranking else {}
-    for group in board.groups.values():
-        own = {row: ranked[row] for row in group if row in ranked}
-        sharing, beaten = Counter(own.values()), False
-        for place, (row, rank) in enumerate(own.items(), start=1):
-            shown[row] = (
-                f"{place} (1=)" if beaten and rank == 1 else f"{rank}=" if sharing[rank] > 1 else str(rank)
-            )
-            beaten |= rank > 1
-    return shown
+    sharing = Counter((row.inputs, rank) for row, rank in ranked.items())
+    return shown | {
+        row: f"{rank}=" if sharing[row.inputs, rank] > 1 else str(rank) for row, rank in ranked.items()
+    }
+
+
+def evidence(board: Board) -> str:
+    """What a board's intervals and ranks rest on."""
+    uneven = " Rows have different numbers of seeds, so they are ranked by their gaps on the seeds that they share."
+    if board.has_fixed_test_set:
+        items = wording.count(round(board.facts.test_items), "item")
+        covered = f"The test set is fixed, so a gap's interval covers its {items} as well as the seeds."
+    elif board.data.varies:
+        covered = "Each seed draws a new graph, so intervals are about this generator's graphs."
+    else:
+        covered = "Intervals cover seeds, so they are about this graph's own nodes and edges."
+    return covered + (uneven if board.has_uneven_seeds else "")
 
 
 def no_duel(board: Board) -> str:
@@ -144,65 +214,73 @@ def scope(graphs: Scope) -> str:
 
 def headline_scope(line: Headline) -> str:
     """Its graphs and, where there are others, which group of inputs it is about."""
-    ours, others = line.duel.left.inputs, [one.inputs for one in line.field if one.family != "baseline"]
-    if not line.duel.unequal and not ours.features and any(inputs.features for inputs in others):
+    ours, metric = line.first.left.inputs, line.first.metric
+    others = [one.inputs for board in line.each for one in board.rankings[metric].methods]
+    if not line.first.unequal and not ours.features and any(inputs.features for inputs in others):
         return f"{scope(line.scope)}, left unused"
-    has_labels = not line.duel.unequal and ours.labels and not all(inputs.labels for inputs in others)
+    has_labels = not line.first.unequal and ours.labels and not all(inputs.labels for inputs in others)
     return scope(line.scope) + (", given labels" if has_labels else "")
+
+
+def tally(outcomes: Counter[str]) -> str:
+    """Over graphs: `classical wins on 2, and it is a draw on 1`."""
+    return wording.listing(
+        (words.format(outcomes[outcome]) for outcome, words in COUNTED.items() if outcomes[outcome]), 5
+    )
 
 
 def reason(line: Headline) -> str:
     """The rest of the sentence that the verdict begins."""
-    gap, wins, total = line.duel.gap, line.tally, len(line.each)
-    tally = wording.listing(f"{side} on {wins[side]}" for side in SIDES if wins[side])
-    tally = f"{tally.replace(' on ', ' wins on ', 1)} of {total} graphs" if tally and total > 1 else ""
-    if line.outcome == "split":
-        return f": {tally}."
-    if line.outcome == "untested":
-        return ": one seed allows no test."
-    if line.outcome == "unclear":
-        why = f"they are within {MIN_MARGIN}" if abs(gap.mean) < MIN_MARGIN else "the gap may be noise"
-        return f" on average, but {tally}." if tally else f": {why}."
-    if total == 1:
-        return f" by {wording.number(abs(gap.mean))} {wording.metric_name(line.duel.metric)}."
-    if not wins[line.outcome]:
-        return " on average, though on no single graph."
-    everywhere = "both" if total == 2 else f"all {total}"
-    graphs = everywhere if wins[line.outcome] == total else f"{wins[line.outcome]} of {total}"
-    return f" on average, and on {graphs} graphs."
+    graphs, only = len(line.each), line.first
+    if graphs == 1 and line.outcome in FAMILIES:
+        return f" by {wording.number(abs(only.gap.mean))} {wording.metric_name(only.metric)}."
+    if graphs == 1:
+        within = f": they are within {only.criteria.margin:.3g} {wording.metric_name(only.metric)}"
+        return f"{within if line.outcome == 'draw' else ''}. {shortfall(only)}".rstrip()
+    unproved = " That is too few to speak for other graphs." if verdict(line).endswith("ahead") else ""
+    if len(line.tally) == 1:
+        return f" on {'both' if graphs == 2 else f'all {graphs}'} graphs.{unproved}"
+    return f": of {graphs} graphs, {tally(line.tally)}.{unproved}"
 
 
-def outsider(line: Headline) -> str:
-    if not (other := line.outsider):
-        return ""
-    extra = other.inputs.beyond(line.duel.ahead.inputs)
-    given = f"with {wording.listing(extra)}" if extra else f"given {other.inputs}"
-    role = "The baseline " if other.family == "baseline" else ""
-    return f"{role}{other.algorithm} reaches {wording.number(other.mean)} {given}."
-
-
-def overall(headlines: list[Headline]) -> tuple[str, str]:
-    """The page's title and the line under it. The title counts only equal inputs, where there are any."""
-    if len(headlines) == 1:
-        return f"{verdict(headlines[0])}.", duel(headlines[0].duel)
-    if all(line.outcome == "untested" for line in headlines):
+def overall(boards: list[Board]) -> tuple[str, str]:
+    """The page's title and the line under it, from the boards' main duels. Equal inputs count, where there are any."""
+    duels = [own for board in boards for own in board.duels]
+    if len(duels) == 1:
+        board = next(board for board in boards if board.duels)
+        if board.needs_no_graph:
+            return recommendation(board), f"{verdict(duels[0])}: {duel(duels[0])}"
+        return f"{verdict(duels[0])}.", f"{duel(duels[0])} {recommendation(board)}".rstrip()
+    if all(own.gap.seeds < 2 for own in duels):
         return (
             "One seed gives no verdict.",
             "These are single measurements. More seeds give intervals and tests.",
         )
-    counted = [line for line in headlines if not line.duel.unequal] or headlines
-    tally, total = Counter(line.outcome for line in counted), wording.count(len(counted), "comparison")
-    rest = [f"In {tally[outcome]}, {words}." for outcome, words in UNDECIDED.items() if tally[outcome]]
-    rest = [] if tally["unclear"] == len(counted) else rest
-    if counted[0].duel.unequal:
+    counted = [own for own in duels if not own.unequal] or duels
+    outcomes, total = Counter[str](own.outcome for own in counted), wording.count(len(counted), "duel")
+    others = {
+        "draw": ("One is a draw.", "{} are draws."),
+        "baseline": ("In one, no method beats the baseline.", "In {}, no method beats the baseline."),
+        "undecided": ("One is undecided.", "{} are undecided."),
+    }
+    rest = [
+        words[outcomes[name] > 1].format(outcomes[name]) for name, words in others.items() if outcomes[name]
+    ]
+    if counted[0].unequal:
         rest.append("In all of them, the two sides were given different inputs.")
-    elif others := len(headlines) - len(counted):
-        rest.append(f"Not counted: {others} with unequal inputs.")
-    side, times = _faster(
-        median_low([line.duel.time_ratio for line in counted if line.duel.time_ratio] or [1])
-    )
+    elif unequal := len(duels) - len(counted):
+        rest.append(f"Not counted: {unequal} with unequal inputs.")
+    side, times = _faster(median_low([own.time_ratio for own in counted if own.time_ratio] or [1]))
     if times >= 2:
         rest.append(f"The {side} method is typically {wording.rounded(times)}× faster.")
-    first, second = sorted(SIDES, key=lambda side: -tally[side])
-    title = f"{SIDES[first]} win {tally[first]} of {total}; {SIDES[second]} win {tally[second] or 'none'}."
-    return title.capitalize() if tally[first] else f"No clear winner in {total}.", " ".join(rest)
+    first, second = sorted(SIDES, key=lambda side: -outcomes[side])
+    title = (
+        f"{SIDES[first]} win {outcomes[first]} of {total}; {SIDES[second]} win {outcomes[second] or 'none'}."
+    )
+    title = title.capitalize() if outcomes[first] else f"Neither family wins any of {total}."
+    if graph_free := [board for board in boards if board.needs_no_graph]:
+        advice = f"For {where(graph_free)}, you do not need the graph."
+        if len({board.dataset for board in boards}) == 1:
+            return advice, " ".join([title, *rest])
+        rest.append(advice)
+    return title, " ".join(rest)

@@ -1,4 +1,4 @@
-"""The rows of results.csv: one for each run and metric."""
+"""The tables: results.csv has a row for each run and metric, and verdicts.csv one for each duel."""
 
 import json
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ import pandas as pd
 
 from graphduel.core.settings import spell
 from graphduel.results.records import Results, Run
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.duels import Duel
 
 COLUMNS = {
     "task": str,
@@ -31,6 +33,17 @@ COLUMNS = {
     "recorded": str,
     "machine": str,
 }
+VERDICT_COLUMNS = {
+    **dict.fromkeys(("task", "dataset", "metric", "given", "verdict", "classical", "neural"), str),
+    **dict.fromkeys(("gap", "low", "high"), float),
+    "seeds": int,
+    "recommended": str,
+    **dict.fromkeys(("classical_score", "neural_score", "margin", "time_ratio"), float),
+    "baseline": str,
+    "baseline_score": float,
+    "fixed_test_set": bool,
+    **dict.fromkeys(("seeds_needed", "items_needed"), "Int64"),
+}
 _FORMULA_START = r"^(?![+-]\d+(?:\.\d+)?\Z)(?=[\t\r]|\s*[=+\-@])"
 
 
@@ -38,6 +51,12 @@ def results_frame(results: Results) -> pd.DataFrame:
     """Names are as typed. A run without scores has one row, with an empty metric."""
     rows = [row for run in results.runs for row in _rows(run)]
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def verdicts_frame(boards: list[Board]) -> pd.DataFrame:
+    """The row that speaks for a board comes first. A positive gap favours the classical method."""
+    rows = [_verdict_row(board, duel) for board in boards for duel in board.all_duels]
+    return pd.DataFrame(rows, columns=list(VERDICT_COLUMNS)).astype(VERDICT_COLUMNS)
 
 
 def safe_csv(frame: pd.DataFrame) -> str:
@@ -77,3 +96,30 @@ def _rows(run: Run) -> Iterator[dict[str, Any]]:
     scores = outcome.metrics if outcome.status == "ok" else {}
     for metric, value in scores.items() or [("", None)]:
         yield shared | {"metric": metric, "value": value}
+
+
+def _verdict_row(board: Board, duel: Duel) -> dict[str, Any]:
+    given = dict.fromkeys("+".join(["graph", *side.inputs.names]) for side in (duel.left, duel.right))
+    return {
+        "task": board.task,
+        "dataset": board.dataset,
+        "metric": duel.metric,
+        "given": " against ".join(given),
+        "verdict": duel.outcome,
+        "classical": duel.left.algorithm,
+        "neural": duel.right.algorithm,
+        "gap": duel.gap.mean,
+        "low": duel.gap.low,
+        "high": duel.gap.high,
+        "seeds": duel.gap.seeds,
+        "recommended": board.recommended.algorithm if board.recommended else "",
+        "classical_score": duel.left.mean,
+        "neural_score": duel.right.mean,
+        "margin": duel.criteria.margin,
+        "time_ratio": duel.time_ratio,
+        "baseline": duel.floor.right.algorithm if duel.floor else "",
+        "baseline_score": duel.floor.right.mean if duel.floor else None,
+        "fixed_test_set": board.has_fixed_test_set,
+        "seeds_needed": duel.shortfall.seeds or None,
+        "items_needed": duel.shortfall.items or None,
+    }

@@ -12,7 +12,7 @@ from graphduel.reports.escaping import latex_text, markdown_text
 from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Panel
 from graphduel.reports.table import spell_settings
-from graphduel.verdicts.duels import Duel
+from graphduel.verdicts.headlines import Headline
 
 
 def fill(template: str, **values: object) -> str:
@@ -75,7 +75,8 @@ def _breakable(name: str) -> Markup:
     return Markup("<wbr>").join(re.split(r"(?<=[:,])(?=.)", name))
 
 
-def _scale(duels: list[Duel]) -> float:
+def _scale(lines: list[Headline]) -> float:
     """The margin at the edge of the small plots: shared, and not stretched far by one wide interval."""
-    reach = max((abs(duel.gap.mean) + min(duel.gap.half_width or 0, 0.05) for duel in duels), default=0)
+    gaps = [line.gap for line in lines]
+    reach = max((abs(gap.mean) + min((gap.high - gap.low) / 2, 0.05) for gap in gaps), default=0)
     return max(1.1 * reach, 0.05)

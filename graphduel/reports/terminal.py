@@ -9,10 +9,14 @@ from rich.text import Text
 
 from graphduel.core.grouping import grouped
 from graphduel.reports import sentences, wording
+from graphduel.reports.report import Report
 from graphduel.results.records import Results
-from graphduel.verdicts.boards import Board, boards_of
-from graphduel.verdicts.duels import Competitor, Duel, best
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.competitors import Competitor, best
+from graphduel.verdicts.duels import Duel
+from graphduel.verdicts.headlines import Headline
 from graphduel.verdicts.rows import LOSSES
+from graphduel.verdicts.sections import Section
 
 MAX_FULL_ROWS = 24
 MAX_BOARDS = 40
@@ -22,19 +26,48 @@ STYLES = {"classical": "blue", "neural": "dark_orange3", "baseline": "dim"}
 
 
 def summary(results: Results) -> RenderableType:
-    """Every row of a small run, or each board's verdict; then what failed or was skipped."""
-    boards = boards_of(results)
-    scored = [board for board in boards if board.scored]
+    """Every row of a small run, or each board's verdict; what failed or was skipped; and each task's answer."""
+    report = Report(results)
+    scored = [board for board in report.boards if board.scored]
     parts: list[RenderableType] = []
     if sum(len(board.scored) for board in scored) <= MAX_FULL_ROWS:
         parts += [part for board in scored for part in _whole_board(board)]
     else:
         parts += _verdicts(scored)
-    parts += _losses(boards)
+    if losses := list(_losses(report.boards)):
+        parts += [*losses, Text()]
+    parts += [_answer(section, report) for section in report.sections[:MAX_BOARDS] if section.wholes]
     if results.unfinished:
         left = wording.count(results.unfinished, "run")
         parts.append(Text(f"Interrupted with {left} to go. The same command finishes the work.", "yellow"))
     return Group(*parts)
+
+
+def _answer(section: Section, report: Report) -> Text:
+    """The verdict and the gap under each ranking metric, what to use, and the caveats that could change it."""
+    boards = [board for board in section.boards if board.ranking]
+    text = Text.assemble((f"{boards[0] if len(boards) == 1 else section.task}. ", "bold"))
+    lines = [Headline(each, pool.scope(list(each))) for pool in section.wholes if (each := pool.main_duels)]
+    if boards[0].needs_no_graph and len(boards) == 1:
+        text.append(f"{sentences.recommendation(boards[0])} ", "bold")
+    for line in lines:
+        metric = wording.metric_name(line.first.metric)
+        text.append(f"By {metric}: " if lines[1:] else "")
+        text.append(sentences.verdict(line), STYLES.get(line.outcome, ""))
+        if len(line.each) == 1:
+            text.append(f": {sentences.duel(line.first)} ")
+        else:
+            mean, side = abs(line.gap.mean), "classical" if line.gap.mean >= 0 else "neural"
+            text.append(
+                f"{sentences.reason(line)} The mean gap is {wording.number(mean)} {metric}, for {side}. "
+            )
+    if not lines:
+        text.append(f"{sentences.no_duel(boards[0])}. ")
+    if not (boards[0].needs_no_graph and len(boards) == 1):
+        text.append(sentences.recommendations(boards))
+    for caveat in dict.fromkeys(caveat for line in lines for caveat in report.doubts(line.each)):
+        text.append(f" Caveat: {caveat.title}.", "yellow")
+    return text
 
 
 def _table(*headers: str, numeric: range = range(0)) -> Table:
@@ -48,7 +81,7 @@ def _whole_board(board: Board) -> Iterator[RenderableType]:
     metrics = board.ranked_by or list(board.metrics)[:2]
     ranks = sentences.ranks(board)
     names = map(wording.metric_name, metrics)
-    table = _table("#", "method", "given", *names, "time", numeric=range(3, 4 + len(metrics)))
+    table = _table("#", "method", "given", *names, "seeds", "time", numeric=range(3, 5 + len(metrics)))
     for rows in board.groups.values():
         for row in rows:
             name = Text(row.algorithm, STYLES.get(row.family, ""))
@@ -59,20 +92,18 @@ def _whole_board(board: Board) -> Iterator[RenderableType]:
                 for metric in metrics
             ]
             name.append(f" ({wording.unranked(row)})" if row.unranked else "", "dim")
-            rest = [row.first.given, *scores, wording.duration(row.seconds)]
+            rest = [row.first.given, *scores, str(len(row.ok)), wording.duration(row.cost)]
             table.add_row(Text(ranks[row]), name, *map(Text, rest))
         table.add_section()
     yield Text(str(board), "bold")
     yield table
-    for duel in board.duels:
-        yield Text.assemble(
-            (f"{sentences.verdict(duel)}: ", STYLES.get(duel.outcome, "")), sentences.duel(duel)
-        )
+    if board.has_uneven_seeds or board.has_fixed_test_set:
+        yield Text(sentences.evidence(board), "dim")
     yield Text()
 
 
 def _verdicts(boards: list[Board]) -> Iterator[RenderableType]:
-    table = _table("task, dataset", "by", "best classical", "best neural", "verdict")
+    table = _table("task, dataset", "by", "best classical", "best neural", "verdict", "seeds")
     for task, own in grouped(boards[:MAX_BOARDS], lambda board: board.task).items():
         table.add_row(Text(task, "bold"))
         for board in own:
@@ -91,7 +122,7 @@ def _verdict_rows(board: Board) -> Iterator[list[Text]]:
         yield [Text(), Text(), Text(), Text("not ranked", "dim")]
     for metric, ranking in board.rankings.items():
         if duel := ranking.main:
-            sides = [_entry(duel.left), _entry(duel.right), _verdict(duel)]
+            sides = [_entry(duel.left), _entry(duel.right), _verdict(duel), Text(str(duel.gap.seeds))]
         else:
             families = grouped(ranking.competitors, lambda competitor: competitor.family)
             sides = [_entry(best(families[f])) if f in families else Text() for f in ("classical", "neural")]
@@ -106,8 +137,7 @@ def _entry(competitor: Competitor) -> Text:
 
 
 def _verdict(duel: Duel) -> Text:
-    word = {"untested": "one seed"}.get(duel.outcome, duel.outcome)
-    return Text(f"{word}*" if duel.unequal else word, STYLES.get(duel.outcome, "dim"))
+    return Text(f"{duel.outcome}*" if duel.unequal else duel.outcome, STYLES.get(duel.outcome, "dim"))
 
 
 def _losses(boards: list[Board]) -> Iterator[Text]:

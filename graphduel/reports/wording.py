@@ -1,7 +1,9 @@
 """How numbers, metrics and lists are spelt, the same in every output."""
 
+import math
 from collections.abc import Collection, Iterable
 
+from graphduel.verdicts.intervals import Gap
 from graphduel.verdicts.rows import UNGROUPED_INPUTS, Row
 from graphduel.verdicts.statistics import Estimate
 
@@ -52,11 +54,11 @@ def score(value: float, direction: int = 1) -> str:
 
 
 def spread(estimate: Estimate, direction: int = 1) -> str:
-    """What follows a mean: its interval, `det.` for no spread, and nothing for one seed."""
+    """What follows a mean: its interval, `± 0` where every seed gave the same, and nothing for one seed."""
     if estimate.half_width is None:
         return ""
-    if estimate.deterministic:
-        return "det."
+    if estimate.is_constant:
+        return "± 0"
     width = number(estimate.half_width, like=estimate.mean) if direction else score(estimate.half_width, 0)
     return f"± {width}" if width.strip("0.") else f"± <{width[:-1]}1"
 
@@ -65,10 +67,21 @@ def with_spread(estimate: Estimate, direction: int = 1) -> str:
     return f"{score(estimate.mean, direction)} {spread(estimate, direction)}".strip()
 
 
-def margin(gap: Estimate, metric: str, sign: bool = False) -> str:
-    """A difference with its interval: `0.120 ± 0.030 ARI`, or `0.120 ARI (det.)`."""
-    size, name = signed(gap.mean) if sign else number(abs(gap.mean)), metric_name(metric)
-    return " ".join(filter(None, [size, name, "(det.)"] if gap.deterministic else [size, spread(gap), name]))
+def interval(gap: Gap) -> str:
+    """Empty for one seed."""
+    return f"{number(gap.low)} to {number(gap.high)}" if math.isfinite(gap.high - gap.low) else ""
+
+
+def gap(difference: Gap, metric: str, sign: bool = False) -> str:
+    """`0.120 ARI (0.090 to 0.150)`. Without `sign`, it is seen from the side that is ahead."""
+    shown = difference if sign or difference.mean >= 0 else -difference
+    size = f"{signed(shown.mean) if sign else number(shown.mean)} {metric_name(metric)}"
+    return f"{size} ({interval(shown)})" if interval(shown) else size
+
+
+def about(amount: float) -> str:
+    """To two figures."""
+    return f"{float(f'{amount:.2g}'):,.0f}"
 
 
 def recorded(value: float) -> str:

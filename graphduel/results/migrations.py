@@ -20,6 +20,7 @@ def _from_format_1(database: sqlite3.Connection) -> None:
     about = {name: json.loads(text) for name, text in database.execute("SELECT name, value FROM about")}
     for task in about.get("tasks", {}).values():
         task["metrics"] = [{"name": name, "direction": sign} for name, sign in task["metrics"].items()]
+        task["recommend_without"] = ["labels"] if task["name"] == "community" else []
     if "options" in (origin := about.get("origin", {})):
         origin["options"] |= {name: origin.pop(name) for name in ("labels", "features")}
     database.executemany(

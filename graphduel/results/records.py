@@ -6,8 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from graphduel.core.arrays import Array
+from graphduel.core.defaults import AUTO, MARGIN
 
 Status = Literal["ok", "skipped", "failed", "timeout", "memory"]
+Names = tuple[str, str, str]
+"""Task, dataset and algorithm, as typed."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,14 @@ class Metric:
     name : str
     direction : {1, -1, 0}
         1 if higher is better, -1 if lower is, and 0 for a number that only describes the answer.
+    fixed_scale : bool, optional
+        Whether a gap means the same on any data, as in accuracy and not in an error of prices. If not, the margin is
+        a share of the baseline's score. By default, the scale is fixed if no mean score is beyond 1 or -1.
     """
 
     name: str
     direction: int = 1
+    fixed_scale: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,13 @@ class Outcome:
     batch: int = 1
     """How many seeds were trained at once. `seconds` is an equal share of their time."""
     tuning: Search | None = None
+    jackknife: dict[str, list[float]] = field(default_factory=dict)
+    """Only on a fixed test set: each ranking metric, with each group of the scored items left out in turn."""
+
+    @property
+    def cost(self) -> float:
+        """In seconds, tuning included."""
+        return (self.seconds or 0.0) + (self.tuning.seconds if self.tuning else 0.0)
 
 
 @dataclass(frozen=True)
@@ -174,7 +188,7 @@ class RunSpec:
     key: str
 
     @property
-    def names(self) -> tuple[str, str, str]:
+    def names(self) -> Names:
         return self.task, self.dataset, self.algorithm
 
 
@@ -200,6 +214,8 @@ class TaskInfo:
     settings: dict[str, Any]
     """Every setting, defaults included."""
     metrics: list[Metric]
+    recommend_without: list[str] = field(default_factory=list)
+    """Inputs that the recommended method must not need."""
 
     @property
     def directions(self) -> dict[str, int]:
@@ -266,6 +282,7 @@ class Provenance:
     """Ready to paste into a shell."""
     suite: str
     seeds: int
+    """How many every row has."""
     tune: int
     """Trials for each run; 0 without tuning."""
     device: str
@@ -280,15 +297,19 @@ class Provenance:
     plugin_sources: dict[str, str] = field(default_factory=dict)
     """The hash of each file of the plugins, by its path."""
     threads: int = 1
+    auto_seeds: bool = False
+    """Whether later rounds add seeds where a duel is open."""
+    margin: float = MARGIN
+    budget: float | None = None
+    """The minutes that later rounds may take, if that was given."""
 
     def command_for(self, tasks: Iterable[str], data: str, algorithms: Iterable[str], out: str = "") -> str:
         """The command that runs these with this run's options. `data` holds the options that name the datasets."""
         options: list[tuple[str, object]] = [("task", task) for task in tasks]
         options += [("algorithm", name) for name in algorithms] + [("plugin", file) for file in self.plugins]
-        defaults = (("seeds", None), ("tune", 0), ("device", "cpu"), ("threads", 1))
-        options += [
-            (name, getattr(self, name)) for name, default in defaults if getattr(self, name) != default
-        ]
+        options += [("seeds", AUTO if self.auto_seeds else self.seeds)]
+        defaults = {"margin": MARGIN, "budget": None, "tune": 0, "device": "cpu", "threads": 1}
+        options += [(name, getattr(self, name)) for name in defaults if getattr(self, name) != defaults[name]]
         options += [("out", out)] if out else []
         words = (shlex.join([f"--{name}", str(value)]) for name, value in options)
         return " ".join(filter(None, ["graphduel run", self.suite and shlex.quote(self.suite), data, *words]))
@@ -324,7 +345,7 @@ class Results(PlanInfo):
     runs: list[Run]
     """The finished runs, in the plan's order."""
     unfinished: int
-    """PlannedRun runs that have no outcome, because the run was interrupted."""
+    """Planned runs that have no outcome, because the run was interrupted."""
     answer_arrays: Callable[[Run], AnswerArrays]
     graph_arrays: Callable[[str], GraphArrays]
     """By the dataset's name as typed. Both read from the store, and only while it is open."""

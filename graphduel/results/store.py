@@ -111,17 +111,22 @@ class Store:
         pending: Iterable[str],
     ) -> None:
         """Make this the plan that reports show. Earlier runs stay to be reused, but for the `pending` keys."""
-        rows = ((*run.names, run.seed, run.family, run.kind, _json(run.settings), run.key) for run in runs)
         with self._transaction() as database:
             database.execute("DELETE FROM plan")
             database.execute("DELETE FROM runs WHERE NOT reusable")
+            for label, arrays in graphs.items():
+                self._put_arrays(f"dataset:{label}", vars(arrays))
+            self.extend_plan(info, runs, pending)
+
+    def extend_plan(self, info: PlanInfo, runs: Iterable[RunSpec], pending: Iterable[str]) -> None:
+        """Add a later round's runs."""
+        rows = ((*run.names, run.seed, run.family, run.kind, _json(run.settings), run.key) for run in runs)
+        with self._transaction() as database:
             database.executemany("DELETE FROM runs WHERE key = ?", [(key,) for key in pending])
             database.execute("DELETE FROM dependencies WHERE name NOT IN (SELECT dependencies FROM runs)")
             database.executemany("INSERT INTO plan VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             for name, value in vars(info).items():
                 database.execute("REPLACE INTO about VALUES (?, ?)", (name, _json(value)))
-            for label, arrays in graphs.items():
-                self._put_arrays(f"dataset:{label}", vars(arrays))
 
     def add(
         self,
@@ -147,7 +152,8 @@ class Store:
             if not about:
                 raise UsageError(f"{self.path} holds no run yet.")
             rows = database.execute(
-                "SELECT plan.*, outcome, dependencies FROM plan LEFT JOIN runs USING (key) ORDER BY position"
+                "SELECT plan.*, outcome, dependencies FROM plan LEFT JOIN runs USING (key) "
+                "ORDER BY min(position) OVER (PARTITION BY task, dataset, algorithm), seed"
             ).fetchall()
             runs = [
                 Run(

@@ -12,6 +12,7 @@ from graphduel.tasks.answers import BadAnswer
 from graphduel.tasks.declare import Head, Problem, Scores, task
 from graphduel.tasks.heads import classify
 from graphduel.tasks.scoring.groups import group_scores, group_table
+from graphduel.tasks.scoring.jackknife import jackknife
 from graphduel.tasks.scoring.metrics import macro_f1
 from graphduel.tasks.splits.labels import (
     check_label_split,
@@ -37,7 +38,7 @@ def classification(
     parts = split_labels(dataset, rng, labelled, validation, per_class, split)
     labels = np.asarray(dataset.labels)
     return replace(
-        _problem(dataset, labels, parts),
+        _problem(dataset, labels, parts, is_fixed=split == "public"),
         for_tuning=lambda _, sees_validation: _problem(
             dataset, labels, tuning_split(parts, sees_validation, rng)
         ),
@@ -47,7 +48,7 @@ def classification(
     )
 
 
-def _problem(dataset: Dataset, labels: Array, parts: LabelSplit) -> Problem:
+def _problem(dataset: Dataset, labels: Array, parts: LabelSplit, is_fixed: bool = False) -> Problem:
     taught, truth = training_classes(labels, parts)
     k, classes = len(taught), np.append(taught, -1)  # the last entry maps -1 to itself
     handed = handed_labels(truth, parts)
@@ -64,7 +65,15 @@ def _problem(dataset: Dataset, labels: Array, parts: LabelSplit) -> Problem:
     def score(predicted: Array) -> Scores:
         expected, answered = labels[parts.test], predicted[parts.test]
         metrics = {"accuracy": float(np.mean(expected == answered)), "macro_f1": macro_f1(expected, answered)}
-        return group_scores(metrics, predicted, expected, Facts(classes_left_out=dataset.n_classes - k))
+        scores = group_scores(metrics, predicted, expected, Facts(classes_left_out=dataset.n_classes - k))
+        if not is_fixed:
+            return scores
+        return replace(
+            scores,
+            jackknife=jackknife(
+                lambda kept: {"accuracy": np.mean(expected[kept] == answered[kept])}, len(expected)
+            ),
+        )
 
     return Problem(
         {"graph": dataset.graph, "features": dataset.features, "k": k, "truth": truth, **handed},

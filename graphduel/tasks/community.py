@@ -34,6 +34,7 @@ def _check(**settings: Any) -> None:
     kinds=("partition", "classifier", "embedding"),
     metrics={"ari": 1, "nmi": 1, "fmi": 1, "modularity": 1, "communities": 0},
     check=_check,
+    recommend_without=("labels",),
 )
 def community(
     dataset: Dataset,
@@ -59,7 +60,8 @@ def community(
         parts = LabelSplit(nobody, nobody, nobody)
         lacking = dict.fromkeys(("labels", "validation"), Missing(str(reason)))
     known, handed = labelled_nodes(dataset), np.concatenate([parts.train, parts.validation])
-    problem = _problem(dataset, k, parts, known if score_on == "all" else np.setdiff1d(known, handed))
+    scored = known if score_on == "all" else np.setdiff1d(known, handed)
+    problem = _problem(dataset, k, parts, scored, is_fixed=split == "public")
 
     def for_tuning(kind: str, sees_validation: bool) -> Problem:
         if kind != "classifier":
@@ -74,7 +76,9 @@ def community(
     return replace(problem, inputs=problem.inputs | lacking, for_tuning=for_tuning, for_export=for_export)
 
 
-def _problem(dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: Array) -> Problem:
+def _problem(
+    dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: Array, is_fixed: bool = False
+) -> Problem:
     inputs: dict[str, Any] = {"graph": dataset.graph, "features": dataset.features, "truth": dataset.labels}
     n_taught = None
     if dataset.labels is not None and len(parts.train):
@@ -92,7 +96,7 @@ def _problem(dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: A
 
     return Problem(
         inputs,
-        partial(score_partition, dataset, scored, facts),
+        partial(score_partition, dataset, scored, facts, is_fixed=is_fixed),
         heads={"embedding": Head(from_embedding, uses=("k",) if told else ())},
         ranked_by=("ari",) if len(scored) else ("modularity",),
     )

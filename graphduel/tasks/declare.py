@@ -25,6 +25,8 @@ class Scores:
     """Measures that were estimated from a sample."""
     arrays: Callable[[Array], AnswerArrays] | None = None
     """From a sample of nodes to what the figures need."""
+    jackknife: dict[str, list[float]] = field(default_factory=dict)
+    """Where no seed changes the test set: what `graphduel.jackknife` gives."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class Task(Component):
         name: str | None = None,
         check: Callable[..., None] | None = None,
         splits_graph: bool = False,
+        recommend_without: Sequence[str] = (),
     ) -> None:
         super().__init__(function, name)
         self.check_inputs(self.offered)
@@ -107,7 +110,7 @@ class Task(Component):
         self.metrics = (
             [Metric(*item) for item in metrics.items()] if isinstance(metrics, Mapping) else list(metrics)
         )
-        self.check, self.splits_graph = check, splits_graph
+        self.check, self.splits_graph, self.recommend_without = check, splits_graph, list(recommend_without)
         if not self.metrics or any(metric.direction not in (1, 0, -1) for metric in self.metrics):
             raise self.fault("metrics maps each name to 1 (higher is better), -1 (lower is) or 0 (neither)")
 
@@ -133,6 +136,8 @@ def task(**options: Any) -> Callable[[Callable[..., Problem]], Task]:
         Is called with the task's settings before any work starts, and raises `UsageError` for wrong ones.
     splits_graph : bool, default False
         Whether each seed is handed another graph, so that seeds cannot be trained as one batch.
+    recommend_without : list of str, optional
+        Inputs that a user of this task would lack. A method that needs one is ranked, but never recommended.
 
     Examples
     --------

@@ -17,6 +17,7 @@ from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import link_scorer
 from graphduel.tasks.inputs import FEATURES, GRAPH, SCORES_UNSEEN, VALIDATION_PAIRS
 from graphduel.tasks.pairs import scorable_nodes
+from graphduel.tasks.scoring.jackknife import jackknife
 from graphduel.tasks.scoring.metrics import Ties, auc, average_precision, ranks
 from graphduel.tasks.splits.edges import (
     HeldOut,
@@ -98,12 +99,19 @@ def link(
         )
         return replace(unscored, tabulate=partial(_likeliest_first, candidates))
 
-    problem = _scored_problem(inputs, held, ranked(parts.test, graph, held.negatives), ties, rng)
+    problem = _scored_problem(
+        inputs, held, ranked(parts.test, graph, held.negatives), ties, rng, is_fixed=split == "heart"
+    )
     return replace(problem, for_tuning=for_tuning, for_export=for_export)
 
 
 def _scored_problem(
-    inputs: dict[str, Any], handed: HeldOut, scored: HeldOut, ties: Ties, rng: np.random.Generator
+    inputs: dict[str, Any],
+    handed: HeldOut,
+    scored: HeldOut,
+    ties: Ties,
+    rng: np.random.Generator,
+    is_fixed: bool = False,
 ) -> Problem:
     own = [] if scored.own is None else [scored.own[scored.own[:, :, 0] >= 0]]
     pairs = np.concatenate([scored.positives, scored.negatives, *own])
@@ -114,7 +122,7 @@ def _scored_problem(
     def score(shuffled: Array) -> Scores:
         scores = np.empty(len(pairs))
         scores[order] = shuffled
-        return _measure(scored, scores, ties)
+        return _measure(scored, scores, ties, is_fixed)
 
     return _problem(inputs, handed, queries, score)
 
@@ -135,25 +143,33 @@ def _problem(
     )
 
 
-def _measure(scored: HeldOut, scores: Array, ties: Ties) -> Scores:
+def _measure(scored: HeldOut, scores: Array, ties: Ties, is_fixed: bool) -> Scores:
     positive, uniform, own = np.split(scores, np.cumsum([len(scored.positives), len(scored.negatives)]))
     metrics = {"auc": auc(positive, uniform), "ap": average_precision(positive, uniform)}
     facts = Facts(test_items=len(positive), links_left_out=scored.left_out)
-    negative, count = uniform, len(uniform)
+    negative, counts = uniform, np.full(len(positive), len(uniform))
     if scored.own is not None:
         present = scored.own[:, :, 0] >= 0
-        negative = np.full(present.shape, np.nan)
+        negative, counts = np.full(present.shape, np.nan), present.sum(axis=1)
         negative[present] = own
-        contested = np.flatnonzero(present.any(axis=1))
-        if not len(contested):
-            return Scores(metrics, facts)
-        positive, negative = positive[contested], negative[contested]
-        count = int(np.median(present[contested].sum(axis=1)))
-    places = ranks(positive, negative, ties)
-    metrics["mrr"] = float(np.mean(1 / places))
-    metrics |= {f"hits@{k}": float(np.mean(places <= k)) for k in HITS if count > k}
+    is_contested = counts > 0
+    if not is_contested.any():
+        return Scores(metrics, facts)
+    places, count = ranks(positive, negative, ties), int(np.median(counts[is_contested]))
+    metrics["mrr"] = float(np.mean(1 / places[is_contested]))
+    metrics |= {f"hits@{k}": float(np.mean(places[is_contested] <= k)) for k in HITS if count > k}
     is_tied = ranks(positive, negative, "last" if ties == "mean" else "mean") != places
-    return Scores(metrics, facts | Facts(negatives=count, tied_share=float(is_tied.mean())))
+
+    def on_part(positives: Array, negatives: Array) -> dict[str, float]:
+        among = places if scored.own is not None else ranks(positive, uniform[negatives], ties)
+        mrr = float(np.mean(1 / among[positives & is_contested]))
+        return {"auc": auc(positive[positives], uniform[negatives]), "mrr": mrr}
+
+    return Scores(
+        metrics,
+        facts | Facts(negatives=count, tied_share=float(is_tied[is_contested].mean())),
+        jackknife=jackknife(on_part, len(positive), len(uniform)) if is_fixed else {},
+    )
 
 
 def _likeliest_first(candidates: Array, scores: Array) -> dict[str, Array]:

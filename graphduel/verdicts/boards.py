@@ -5,69 +5,13 @@ from functools import cached_property, reduce
 from operator import or_
 
 from graphduel.core.grouping import grouped
-from graphduel.results.records import DatasetInfo, Facts, Results, TaskInfo
-from graphduel.verdicts.duels import Competitor, Duel, Matchup, best, by_inputs, duel, preference
+from graphduel.results.records import DatasetInfo, Facts, Metric, Provenance, Results, TaskInfo
+from graphduel.verdicts.competitors import Competitor
+from graphduel.verdicts.duels import Duel
+from graphduel.verdicts.matchups import ROUNDS, Criteria
+from graphduel.verdicts.rankings import Ranking
+from graphduel.verdicts.recommendations import eligible, recommend
 from graphduel.verdicts.rows import Inputs, Row
-from graphduel.verdicts.statistics import shared_ranks
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """A board under one of the metrics that rank it."""
-
-    metric: str
-    competitors: list[Competitor]
-
-    @cached_property
-    def groups(self) -> dict[Inputs, list[Competitor]]:
-        return by_inputs(self.competitors)
-
-    @cached_property
-    def ranks(self) -> dict[Row, int]:
-        return {
-            competitor.rows[0]: rank
-            for group in self.groups.values()
-            for competitor, rank in zip(
-                group, shared_ranks([competitor.signed_scores for competitor in group]), strict=True
-            )
-        }
-
-    @cached_property
-    def leaders(self) -> dict[Inputs, Competitor]:
-        return {inputs: best(group) for inputs, group in self.groups.items()}
-
-    @cached_property
-    def duels(self) -> dict[Inputs, Duel]:
-        """Like against like, the group that speaks for the board first."""
-        duels = {inputs: duel(self.groups[inputs]) for inputs in sorted(self.groups, key=preference)}
-        return {inputs: result for inputs, result in duels.items() if result}
-
-    @cached_property
-    def overall(self) -> Duel | None:
-        """The best of each family, whatever they were given."""
-        return duel(self.competitors)
-
-    @property
-    def main(self) -> Duel | None:
-        return next(iter(self.duels.values()), None) or self.overall
-
-    @property
-    def verdicts(self) -> list[Duel]:
-        """Every like-for-like duel, then the overall one if it is across unequal inputs."""
-        return [*self.duels.values(), *([self.overall] if self.overall and self.overall.unequal else [])]
-
-    @cached_property
-    def gains(self) -> dict[Inputs, Matchup]:
-        """For each group, its best against the best of the fullest group that was given less."""
-        methods = by_inputs(
-            [competitor for competitor in self.competitors if competitor.family != "baseline"]
-        )
-        gains = {}
-        for inputs, group in methods.items():
-            poorer = [other for other in methods if other != inputs and not other.beyond(inputs)]
-            if poorer:
-                gains[inputs] = Matchup.between(group, methods[max(poorer)])
-        return gains
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +22,7 @@ class Board:
     task_info: TaskInfo
     data: DatasetInfo
     rows: list[Row]
+    provenance: Provenance
 
     def __str__(self) -> str:
         return f"{self.task} on {self.dataset}"
@@ -100,7 +45,7 @@ class Board:
 
     @cached_property
     def rankings(self) -> dict[str, Ranking]:
-        return {metric: Ranking(metric, self.competitors(metric)) for metric in self.ranked_by}
+        return {metric: self._ranking(metric) for metric in self.ranked_by}
 
     @property
     def ranking(self) -> Ranking | None:
@@ -112,19 +57,54 @@ class Board:
         """The main verdict under each metric that ranks the board."""
         return [ranking.main for ranking in self.rankings.values() if ranking.main]
 
-    def competitors(self, metric: str) -> list[Competitor]:
-        direction = self.task_info.directions.get(metric) or 1
-        return [Competitor([row], metric, direction) for row in self.rows if row.competes_on(metric)]
+    @property
+    def all_duels(self) -> list[Duel]:
+        """The main ones first."""
+        return self.duels + [duel for ranking in self.rankings.values() for duel in ranking.duels[1:]]
+
+    @cached_property
+    def eligible(self) -> list[Ranking]:
+        """The rankings of the rows that may be recommended."""
+        return [eligible(ranking, self.task_info.recommend_without) for ranking in self.rankings.values()]
+
+    @cached_property
+    def recommended(self) -> Row | None:
+        return recommend(self.eligible)
+
+    @property
+    def needs_no_graph(self) -> bool:
+        """Whether the recommended method uses no graph, although some rival did."""
+        row = self.recommended
+        is_method = row and row.family != "baseline"
+        return bool(
+            is_method
+            and row
+            and not row.uses_graph
+            and any(one.row.uses_graph for one in self.eligible[0].methods)
+        )
+
+    @property
+    def has_uneven_seeds(self) -> bool:
+        return len({row.seeds for row in self.scored if not row.unranked}) > 1
+
+    @property
+    def has_fixed_test_set(self) -> bool:
+        return any(row.first.outcome.jackknife for row in self.scored)
+
+    def _ranking(self, metric: str) -> Ranking:
+        declared = next((one for one in self.task_info.metrics if one.name == metric), Metric(metric))
+        rows, direction = [row for row in self.rows if row.competes_on(metric)], declared.direction or 1
+        scale = _scale(declared, rows)
+        criteria = Criteria(self.provenance.margin * scale, len(ROUNDS) if self.provenance.auto_seeds else 1)
+        return Ranking(metric, [Competitor([row], metric, direction, scale) for row in rows], criteria)
 
     @cached_property
     def best_first(self) -> list[Row]:
         """The rows with scores: the ranked from best to worst, then the others."""
-        signed_scores = (
-            {competitor.rows[0]: competitor.signed_mean for competitor in self.ranking.competitors}
-            if self.ranking
-            else {}
+        ranks, scores = (self.ranking.ranks, self.ranking.scores) if self.ranking else ({}, {})
+        return sorted(
+            self.scored, key=lambda row: (row not in scores, ranks.get(row) != 1, -scores.get(row, 0))
         )
-        return sorted(self.scored, key=lambda row: (row not in signed_scores, -signed_scores.get(row, 0)))
 
     @cached_property
     def groups(self) -> dict[Inputs, list[Row]]:
@@ -139,6 +119,18 @@ class Board:
     def facts(self) -> Facts:
         """Of the split, which all rows share."""
         return reduce(or_, (row.facts for row in self.scored), Facts())
+
+
+def _scale(metric: Metric, rows: list[Row]) -> float:
+    """1 for a metric with a fixed scale. Otherwise the best baseline's score or, with none, the best row's."""
+    is_bounded = all(abs(row.mean(metric.name)) <= 1 for row in rows)
+    if not rows or (is_bounded if metric.fixed_scale is None else metric.fixed_scale):
+        return 1.0
+    for among in ([row for row in rows if row.family == "baseline"], rows):
+        scores = [(metric.direction or 1) * row.mean(metric.name) for row in among]
+        if scale := abs(max(scores, default=0)):
+            return scale
+    return 1.0
 
 
 def boards_of(results: Results) -> list[Board]:
@@ -161,6 +153,14 @@ def boards_of(results: Results) -> list[Board]:
             for place, (name, own) in enumerate(grouped(runs, lambda run: run.algorithm).items(), start=1)
         ]
         boards.append(
-            Board(f"board-{number}", task, dataset, results.tasks[task], results.datasets[dataset], rows)
+            Board(
+                f"board-{number}",
+                task,
+                dataset,
+                results.tasks[task],
+                results.datasets[dataset],
+                rows,
+                results.provenance,
+            )
         )
     return boards

@@ -1,95 +1,70 @@
-"""The best of one side against the best of another."""
+"""The best classical method against the best neural one, and the five ways in which that can end."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
-from typing import Self
+from typing import Literal
+
+from scipy.special import stdtrit
 
 from graphduel.core.grouping import grouped
-from graphduel.verdicts.rows import Inputs, Row, timed_alike
-from graphduel.verdicts.statistics import Gap, SeedScores, best_against_best
+from graphduel.verdicts.competitors import Competitor
+from graphduel.verdicts.matchups import ROUNDS, Criteria, Matchup, Seeds, Side, merged
+from graphduel.verdicts.rows import timed_alike
+
+Verdict = Literal["classical", "neural", "draw", "baseline", "undecided"]
+FAMILIES = ("classical", "neural")
+LIKELY_ERRORS, LIKELY_MARGINS = 3, 10
+"""A lead over the baselines of this many standard errors, or margins, is not proved, but is no sign of a tie either."""
+ROOM = 0.8
+"""The share of the way to a verdict that an interval should span, since the gap itself will move a little."""
 
 
-@dataclass(frozen=True, eq=False)
-class Competitor:
-    """A method's scores on one metric: on one graph, or averaged seed by seed over several."""
+@dataclass(frozen=True)
+class Shortfall:
+    """About what would decide a duel: this many seeds in all or, where no number would, this many test items."""
 
-    rows: Sequence[Row]
-    metric: str
-    direction: int
-
-    @property
-    def algorithm(self) -> str:
-        return self.rows[0].algorithm
-
-    @property
-    def family(self) -> str:
-        return self.rows[0].family
-
-    @property
-    def inputs(self) -> Inputs:
-        return self.rows[0].inputs
-
-    @cached_property
-    def signed_scores(self) -> SeedScores:
-        """By seed, signed so that higher is better."""
-        each = [row.scores[self.metric] for row in self.rows]
-        seeds = sorted(set(each[0]).intersection(*each[1:]))
-        return {seed: self.direction * fmean(scores[seed] for scores in each) for seed in seeds}
-
-    @cached_property
-    def signed_mean(self) -> float:
-        return fmean(self.signed_scores.values())
-
-    @property
-    def mean(self) -> float:
-        return self.direction * self.signed_mean
-
-    @property
-    def seconds(self) -> float:
-        return fmean(row.seconds or 0.0 for row in self.rows)
-
-
-@dataclass(frozen=True, eq=False)
-class Matchup:
-    left: Competitor
-    right: Competitor
-    gap: Gap
-    """By how much the left is better."""
-
-    @classmethod
-    def between(cls, left: Sequence[Competitor], right: Sequence[Competitor]) -> Self:
-        """The best of each side."""
-        first, second, gap = best_against_best(
-            [one.signed_scores for one in left], [one.signed_scores for one in right]
-        )
-        return cls(left[first], right[second], gap)
-
-    @property
-    def metric(self) -> str:
-        return self.left.metric
-
-    @property
-    def ahead(self) -> Competitor:
-        return self.left if self.gap.mean >= 0 else self.right
-
-    @property
-    def behind(self) -> Competitor:
-        return self.right if self.gap.mean >= 0 else self.left
-
-    @property
-    def rows(self) -> list[Row]:
-        return [*self.left.rows, *self.right.rows]
+    seeds: int = 0
+    items: int = 0
 
 
 class Duel(Matchup):
-    """The best classical method, on the left, against the best neural one."""
+    """The classical side is on the left."""
+
+    def __init__(self, classical: Side, neural: Side, baselines: Sequence[Competitor]) -> None:
+        super().__init__(classical, neural)
+        self.floor = against_baselines(
+            [*classical.competitors, *neural.competitors], baselines, self.criteria
+        )
+
+    @cached_property
+    def outcome(self) -> Verdict:
+        if self.floor and not self.floor.left_wins:
+            return "baseline" if baseline_holds(self.floor) else "undecided"
+        if self.is_clear:
+            return "classical" if self.left_wins else "neural"
+        return "draw" if self.is_draw else "undecided"
 
     @property
-    def outcome(self) -> str:
-        """`classical`, `neural`, `unclear`, or `untested` where there is only one seed."""
-        return self.ahead.family if self.gap.clear else "unclear" if self.gap.seeds > 1 else "untested"
+    def open_matchups(self) -> list[Matchup]:
+        """What stands between it and a verdict that is shown."""
+        if self.floor and self.floor.right_holds:
+            return []
+        own = [] if self.is_clear or self.is_draw else [self.forward]
+        return [*own, self.floor] if self.floor and not self.floor.left_wins else own
+
+    def seeds_towards_verdict(self) -> Seeds:
+        steps = [matchup.next_seeds() for matchup in self.open_matchups]
+        if self.forward in self.open_matchups and not self.criteria.matters(abs(self.gap.mean)):
+            steps.append(self.forward.mirrored.next_seeds())  # a draw needs both bounds
+        return merged(steps)
+
+    @cached_property
+    def shortfall(self) -> Shortfall:
+        each = [_shortfall(matchup) for matchup in self.open_matchups]
+        items = max((one.items for one in each), default=0)
+        return Shortfall(items=items) if items else Shortfall(max((one.seeds for one in each), default=0))
 
     @property
     def unequal(self) -> bool:
@@ -98,35 +73,53 @@ class Duel(Matchup):
     @property
     def told_k(self) -> Competitor | None:
         """The side that alone was told the number of classes. That is a mark, and does not make inputs unequal."""
-        told = [side for side in (self.left, self.right) if "k" in side.rows[0].received]
+        told = [side for side in (self.left, self.right) if "k" in side.row.received]
         return (
             told[0] if len(told) == 1 and not (self.left.inputs.labels or self.right.inputs.labels) else None
         )
 
     @property
     def time_ratio(self) -> float | None:
-        """The neural method's time over the classical one's, if one machine timed both."""
+        """The neural method's time over the classical one's, tuning included, if one machine timed both."""
         is_known = self.left.seconds and self.right.seconds and timed_alike(self.rows)
         return self.right.seconds / self.left.seconds if is_known else None
 
 
-def duel(competitors: Sequence[Competitor]) -> Duel | None:
+def duel(methods: Sequence[Competitor], baselines: Sequence[Competitor], criteria: Criteria) -> Duel | None:
     """None unless both families take part."""
-    families = grouped(competitors, lambda competitor: competitor.family)
-    if "classical" not in families or "neural" not in families:
+    families = grouped(methods, lambda competitor: competitor.family)
+    if not all(family in families for family in FAMILIES):
         return None
-    return Duel.between(families["classical"], families["neural"])
+    return Duel(Side(families["classical"], criteria), Side(families["neural"], criteria), baselines)
 
 
-def by_inputs(competitors: Sequence[Competitor]) -> dict[Inputs, list[Competitor]]:
-    """The groups of equal inputs, from the least given to the most."""
-    return dict(sorted(grouped(competitors, lambda competitor: competitor.inputs).items()))
+def against_baselines(
+    methods: Sequence[Competitor], baselines: Sequence[Competitor], criteria: Criteria
+) -> Matchup | None:
+    return Matchup.between(methods, baselines, criteria) if methods and baselines else None
 
 
-def best(competitors: Sequence[Competitor]) -> Competitor:
-    return max(competitors, key=lambda competitor: competitor.signed_mean)
+def baseline_holds(floor: Matchup) -> bool:
+    """Whether no method is clearly better than the baselines, and not merely for want of seeds."""
+    gap, criteria = floor.gap, floor.criteria
+    is_likely = gap.mean >= min(LIKELY_ERRORS * gap.error, LIKELY_MARGINS * criteria.margin)
+    return gap.seeds > 1 and not (floor.left_wins or (criteria.matters(gap.mean) and is_likely))
 
 
-def preference(inputs: Inputs) -> tuple[bool, bool]:
-    """Sorts first the group that speaks for a board: with the features it has, and no labels unless needed."""
-    return inputs.labels, not inputs.features
+def _shortfall(matchup: Matchup) -> Shortfall:
+    gap, criteria = matchup.gap, matchup.criteria
+    if gap.seeds < 2:
+        return Shortfall(ROUNDS[0])
+    if criteria.matters(gap.mean):
+        room, reach = ROOM * gap.mean, gap.mean - gap.low
+    else:
+        room, reach = ROOM * (2 * criteria.margin - gap.mean), gap.high - gap.mean
+    room = max(room, 1e-6 * reach)
+    if gap.item_reach >= room:
+        return Shortfall(items=math.ceil(matchup.left.sample.items * (gap.item_reach / room) ** 2) + 1)
+    tail = criteria.tail / max(len(side.contenders) for side in matchup.sides)
+    spread = math.sqrt(max(reach**2 - gap.item_reach**2, 0) * gap.seeds) / -stdtrit(gap.seeds - 1, tail)
+    seeds = gap.seeds + 1
+    while math.hypot(spread * stdtrit(seeds - 1, tail) / math.sqrt(seeds), gap.item_reach) > room:
+        seeds = math.ceil(1.2 * seeds)
+    return Shortfall(seeds)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from graphduel.core.grouping import grouped
-from graphduel.verdicts.boards import Board, Ranking
-from graphduel.verdicts.duels import Competitor, Duel, duel, preference
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.competitors import Competitor, preference
+from graphduel.verdicts.duels import Duel
 from graphduel.verdicts.headlines import Headline
+from graphduel.verdicts.rankings import Ranking
 from graphduel.verdicts.rows import Inputs
 from graphduel.verdicts.standings import Scope, Standings, standings
 
@@ -29,25 +31,28 @@ class Pool:
             competitors, lambda competitor: (competitor.algorithm, competitor.inputs)
         ).values()
         whole = [
-            Competitor([competitor.rows[0] for competitor in own], self.metric, own[0].direction)
+            Competitor([competitor.row for competitor in own], self.metric, own[0].direction)
             for own in by_method
             if len(own) == len(boards)
         ]
         return [competitor for competitor in whole if competitor.signed_scores]
 
+    @property
+    def main_duels(self) -> dict[Board, Duel]:
+        return {board: main for board in self.boards if (main := self._ranking(board).main)}
+
     @cached_property
     def headlines(self) -> list[Headline]:
-        """Like against like, the most telling group first; last, the best of each family if that is unequal."""
-        duels: dict[Inputs, dict[Board, Duel]] = {}
+        """Like against like, the most telling group first; last, the graphs with no duel of equal inputs."""
+        duels: dict[Inputs | None, dict[Board, Duel]] = {}
         for board in self.boards:
-            for inputs, own in self._ranking(board).duels.items():
-                duels.setdefault(inputs, {})[board] = own
-        order = sorted(duels, key=lambda inputs: (-len(duels[inputs]), preference(inputs)))
-        lines = [self._headline(duels[inputs], inputs) for inputs in order]
-        if overall := {board: top for board in self.boards if (top := self._ranking(board).overall)}:
-            line = self._headline(overall, None)
-            lines += [line] if line.duel.unequal or not lines else []
-        return lines
+            for own in self._ranking(board).duels:
+                duels.setdefault(None if own.unequal else own.left.inputs, {})[board] = own
+        equal = [inputs for inputs in duels if inputs is not None]
+        order = [*sorted(equal, key=lambda inputs: (-len(duels[inputs]), preference(inputs))), None]
+        return [
+            Headline(duels[inputs], self.scope(list(duels[inputs]))) for inputs in order if inputs in duels
+        ]
 
     @cached_property
     def standings(self) -> list[Standings]:
@@ -74,13 +79,3 @@ class Pool:
 
     def _ranking(self, board: Board) -> Ranking:
         return board.rankings[self.metric]
-
-    def _headline(self, each: dict[Board, Duel], inputs: Inputs | None) -> Headline:
-        field = self.averaged(list(each))
-        if pooled := duel([competitor for competitor in field if inputs in (None, competitor.inputs)]):
-            return Headline(pooled, each, self.scope(list(each)), field)
-        # No pair of methods met on all the graphs: keep those on which the commonest pair met.
-        met = grouped(each, lambda board: (each[board].left.algorithm, each[board].right.algorithm))
-        boards = max(met.values(), key=len)
-        kept = boards if len(boards) < len(each) else boards[:1]
-        return self._headline({board: each[board] for board in kept}, inputs)

@@ -75,6 +75,18 @@ class Row:
         return Inputs("labels" in self.received, "features" in self.received, others)
 
     @property
+    def n_inputs(self) -> int:
+        return len(self.inputs.names) + self.uses_graph
+
+    @property
+    def uses_graph(self) -> bool:
+        return "graph" in self.received
+
+    @property
+    def seeds(self) -> int:
+        return len(self.runs)
+
+    @property
     def saw_truth(self) -> bool:
         return "truth" in self.received
 
@@ -97,6 +109,11 @@ class Row:
     @cached_property
     def seconds(self) -> float | None:
         return fmean(run.outcome.seconds or 0 for run in self.ok) if self.ok else None
+
+    @cached_property
+    def cost(self) -> float:
+        """The seconds of one seed, tuning included."""
+        return fmean(run.outcome.cost for run in self.ok) if self.ok else 0.0
 
     @property
     def memory(self) -> int | None:

@@ -112,6 +112,7 @@ def _scored(
         values=_finite(record.values),
         sampled=[*record.sampled_measures, *scores.sampled],
         facts=scores.facts,
+        jackknife={name: values for name, values in scores.jackknife.items() if np.isfinite(values).all()},
     )
     return outcome, scores
 

@@ -34,9 +34,7 @@ class _TimeEstimate:
         self.done += 1
         self._cost_left[method] -= run.cost
         self._cost_done[method] += run.cost
-        self._seconds[method] += (
-            SECONDS_BESIDE_RUN + (outcome.seconds or 0) + (outcome.tuning.seconds if outcome.tuning else 0)
-        )
+        self._seconds[method] += SECONDS_BESIDE_RUN + outcome.cost
         paces = {each: self._seconds[each] / cost for each, cost in self._cost_done.items()}
         work_left = max(sum(cost * paces.get(each, 1) for each, cost in self._cost_left.items()), 0)
         work_done = sum(self._seconds.values())

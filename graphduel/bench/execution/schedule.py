@@ -1,24 +1,41 @@
-"""Hands the pending runs to executors, the longest first, and commits each as it ends."""
+"""Hands the pending runs to executors, the cheap ones first, and commits each as it ends."""
 
+import math
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from graphduel.bench.execution.actions import score
 from graphduel.bench.execution.executor import Action, Executor, Finished, Stopped
 from graphduel.bench.execution.reuse import RunCache
 from graphduel.bench.planning.job import Job, Payloads
 from graphduel.bench.planning.plan import PlannedRun
-from graphduel.results.records import AnswerArrays, Outcome
+from graphduel.results.records import AnswerArrays, Names, Outcome
 
 RunGroup = list[PlannedRun]
 """The runs of one job: a single one, unless a method trains many seeds at once."""
 Execute = Callable[[Action[AnswerArrays], Job], list[Finished[AnswerArrays]]]
 Tuner = Callable[[PlannedRun, Execute], Finished[AnswerArrays]]
+
+QUICK_SECONDS, TIER_RATIO = 2.0, 4.0
+
+
+class Place(NamedTuple):
+    """Orders the queues. Runs on one graph and seed stay together, since they share splits and shared steps.
+
+    So do a plugin's, since each change of plugin starts a new worker.
+    """
+
+    tier: int
+    """0 for quick runs, then one more for each factor of `TIER_RATIO`. An interrupt then leaves whole rows."""
+    plugins: int
+    dataset: int
+    seed: int
 
 
 class Scheduler:
@@ -31,14 +48,25 @@ class Scheduler:
         on_finish: Callable[[PlannedRun, Outcome], None],
     ) -> None:
         self._payloads, self._cache, self._tune, self._on_finish = payloads, cache, tune, on_finish
-        self._waiting = _queues(pending, may_batch=tune is None)
-        self._started: list[deque[RunGroup]] = []
-        self._over_limit: dict[tuple[str, str, str], Outcome] = {}
+        self._waiting: dict[Place, deque[RunGroup]] = defaultdict(deque)
+        self._started: list[tuple[Place, deque[RunGroup]]] = []
+        self._measured: dict[Names, float] = {}
+        self._over_limit: dict[Names, Outcome] = {}
         self._lock = threading.Lock()
         self._stop = threading.Event()
+        plugins: dict[tuple[str, ...], int] = {}
+        datasets: dict[str, int] = {}
+        for first, *rest in _batches(pending, may_batch=tune is None):
+            place = Place(
+                _tier(first.cost),
+                plugins.setdefault(first.job.plugins, len(plugins)),
+                datasets.setdefault(first.experiment.dataset.label, len(datasets)),
+                first.seed,
+            )
+            self._waiting[place].append([first, *rest])
 
     def run(self, executors: Sequence[Executor], meanwhile: Callable[[], object]) -> None:
-        """Returns when all have ended. On an error or an interrupt, it first ends every executor."""
+        """Returns when all have ended. On an error or an interrupt, it first stops every job."""
         with ThreadPoolExecutor(len(executors)) as threads:
             try:
                 working = [threads.submit(self._work, executor) for executor in executors]
@@ -53,25 +81,36 @@ class Scheduler:
                 self._stop.set()
 
     def _work(self, executor: Executor) -> None:
-        queue: deque[RunGroup] = deque()
-        with closing(executor), suppress(Stopped):
+        place, queue = Place(0, 0, 0, 0), deque[RunGroup]()
+        with suppress(Stopped):
             while not self._stop.is_set():
                 with self._lock:
-                    queue = queue or self._next_queue()
                     if not queue:
-                        return
+                        if not (taken := self._next_queue()):
+                            return
+                        place, queue = taken
                     batch = queue.popleft()
+                    names = batch[0].experiment.labels
+                    # A method that turned out to be slow waits for the quicker ones.
+                    if (tier := _tier(self._measured.get(names, 0))) > place.tier:
+                        self._waiting[place._replace(tier=tier)].append(batch)
+                        continue
                 for run, finished in zip(batch, self._execute(batch, executor), strict=True):
+                    self._measured[names] = finished.outcome.cost
                     self._cache.add(run.key, finished)
                     self._on_finish(run, finished.outcome)
 
-    def _next_queue(self) -> deque[RunGroup]:
+    def _next_queue(self) -> tuple[Place, deque[RunGroup]] | None:
         """A queue that no executor has begun. When there is none, the last job of the longest one in progress."""
-        self._started = [queue for queue in self._started if queue]
+        self._started = [(place, queue) for place, queue in self._started if queue]
         if self._waiting:
-            self._started.append(self._waiting.pop())
+            place = min(self._waiting)
+            self._started.append((place, self._waiting.pop(place)))
             return self._started[-1]
-        return deque([max(self._started, key=len).pop()] if self._started else [])
+        if not self._started:
+            return None
+        place, longest = max(self._started, key=lambda started: len(started[1]))
+        return place, deque([longest.pop()])
 
     def _execute(self, batch: RunGroup, executor: Executor) -> list[Finished[AnswerArrays]]:
         first = batch[0]
@@ -92,26 +131,15 @@ class Scheduler:
         return finished
 
 
-def _queues(pending: Sequence[PlannedRun], may_batch: bool) -> list[deque[RunGroup]]:
-    """The costliest last. Runs on one graph and seed form a queue, since they share splits and shared steps.
-
-    A plugin's queues stay together, since each change of plugin starts a new worker.
-    """
+def _batches(pending: Sequence[PlannedRun], may_batch: bool) -> Iterable[RunGroup]:
     batches: dict[object, RunGroup] = defaultdict(list)
     for run in pending:
         takes_many = "seeds" in run.experiment.algorithm.component.inputs and run.job.device == "cuda"
         # Seeds share a graph unless it is drawn anew or, as for links, the task splits it.
         is_batched = takes_many and may_batch and not run.experiment.task.component.splits_graph
         batches[(run.experiment.labels, run.job.dataset) if is_batched else run.key].append(run)
-    queues: dict[object, deque[RunGroup]] = defaultdict(deque)
-    for batch in batches.values():
-        queues[batch[0].job.plugins, batch[0].job.dataset, batch[0].seed].append(batch)
-    position = {
-        plugins: -index for index, plugins in enumerate(dict.fromkeys(run.job.plugins for run in pending))
-    }
+    return batches.values()
 
-    def priority(queue: deque[RunGroup]) -> tuple[int, float, int]:
-        first = queue[0][0]
-        return position[first.job.plugins], sum(run.cost for batch in queue for run in batch), -first.seed
 
-    return sorted(queues.values(), key=priority)
+def _tier(seconds: float) -> int:
+    return math.ceil(math.log(max(seconds / QUICK_SECONDS, 1), TIER_RATIO))

@@ -3,20 +3,17 @@
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from graphduel.core.errors import UsageError
 from graphduel.core.grouping import grouped
-from graphduel.results.records import Results, Run
+from graphduel.results.records import Names, Results, Run
 
-FORMAT_KEY, FORMAT_VERSION = "graphduel_baseline", 1
+FORMAT_KEY, FORMAT_VERSION = "graphduel_baseline", 2
 DECIMALS = 5
 HASH_LENGTH = 12
-
-Names = tuple[str, str, str]
-"""Task, dataset and algorithm."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +24,10 @@ class BaselineRow:
     machine: str = ""
     """Where those seconds were measured."""
 
+    @property
+    def seeds(self) -> int:
+        return max(map(len, self.scores.values()), default=0)
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -35,7 +36,8 @@ class Baseline:
     """Each task's settings."""
     datasets: dict[str, list[str]]
     """Each dataset's hashes: one, or one for each seed."""
-    seeds: int
+    seeds: int | Literal["auto"]
+    """With `auto`, which format 1 did not have, each row has its own number."""
     tune: int
     tolerances: dict[str, float] = field(default_factory=dict)
     time_factor: float | None = None
@@ -50,13 +52,13 @@ def summarise(results: Results, tolerances: dict[str, float], time_factor: float
     rows = {}
     for names, runs in runs_by_row(results).items():
         statuses = {run.outcome.status for run in runs}
-        if "ok" in statuses and statuses <= {"ok", "skipped"} and len(runs) == results.provenance.seeds:
+        if "ok" in statuses and statuses <= {"ok", "skipped"} and len(runs) >= results.provenance.seeds:
             rows[names] = _row(runs, results.tasks[names[0]].directions, time_factor is not None)
     return Baseline(
         rows,
         {label: task.settings for label, task in results.tasks.items()},
         {label: [full[:HASH_LENGTH] for full in data.hashes] for label, data in results.datasets.items()},
-        results.provenance.seeds,
+        "auto" if results.provenance.auto_seeds else results.provenance.seeds,
         results.provenance.tune,
         tolerances,
         time_factor,
@@ -126,8 +128,9 @@ def read_baseline(path: Path) -> Baseline:
             msgspec.convert(row["cell"], Names): msgspec.convert(row, BaselineRow) for row in table["rows"]
         }
         for names, row in rows.items():
-            if any(len(values) != table["seeds"] for values in row.scores.values()):
-                raise ValueError(f"the row {list(names)} must have {table['seeds']} values for each metric")
+            seeds = row.seeds if table["seeds"] == "auto" else table["seeds"]
+            if any(len(values) != seeds for values in row.scores.values()):
+                raise ValueError(f"the row {list(names)} must have {seeds} values for each metric")
         return replace(msgspec.convert(table | {"rows": {}}, Baseline), rows=rows)
     except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from graphduel.bench import defaults
-from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, BaselineRow, Names, runs_by_row
+from graphduel.bench.gate.baseline import DECIMALS, HASH_LENGTH, Baseline, BaselineRow, runs_by_row
+from graphduel.core import defaults
 from graphduel.core.settings import name_of, spell
-from graphduel.results.records import Results, Run
+from graphduel.results.records import Names, Results, Run
 
 Verdict = Literal["broken", "missing", "dropped", "slower", "changed", "gained", "new", "untimed", "held"]
 FAILING = ("broken", "missing", "dropped", "slower", "changed")
@@ -95,12 +95,10 @@ def _judge(
         yield Comparison(names, "changed", reason=change)
         return
     by_seed = {run.seed: run.outcome for run in runs}
-    scored = [
-        seed
-        for seed in range(baseline.seeds)
-        if any(values[seed] is not None for values in row.scores.values())
-    ]
-    for seed in scored:
+    # Rounds may give a row more seeds in one run than in another, so only the first round is required.
+    shared = [seed for seed in range(row.seeds) if seed < results.provenance.seeds or seed in by_seed]
+    scored = [seed for seed in shared if any(values[seed] is not None for values in row.scores.values())]
+    for seed in [*scored, *(seed for seed, outcome in by_seed.items() if outcome.status == "failed")]:
         if seed not in by_seed:
             yield Comparison(
                 names, "missing", reason=f"seed {seed} has not finished" if runs else "it is not in this run"
@@ -113,7 +111,9 @@ def _judge(
             return
     gated = [metric for metric in metrics or row.ranked_by if metric in row.scores]
     for metric in gated:
-        before = {seed: value for seed, value in enumerate(row.scores[metric]) if value is not None}
+        before = {seed: value for seed in scored if (value := row.scores[metric][seed]) is not None}
+        if not before:
+            continue
         if absent := [seed for seed in before if metric not in by_seed[seed].metrics]:
             yield Comparison(names, "missing", metric, reason=f"it is undefined under seed {absent[0]}")
             continue
@@ -175,7 +175,11 @@ def _what_changed(names: Names, results: Results, baseline: Baseline) -> str:
     for setting, value in (baseline.tasks.get(task, {}) | {"trials": baseline.tune}).items():
         if now.get(setting, value) != value:
             return f"the protocol changed: {setting} was {spell(value)} and is {spell(now[setting])}"
-    if results.provenance.seeds < baseline.seeds:
+    if (
+        baseline.seeds != "auto"
+        and not results.provenance.auto_seeds
+        and results.provenance.seeds < baseline.seeds
+    ):
         return f"the protocol changed: the baseline has {baseline.seeds} seeds and this run {results.provenance.seeds}"
     hashes = zip(baseline.datasets.get(dataset, []), results.datasets[dataset].hashes, strict=False)
     return "the data changed" if any(old != new[:HASH_LENGTH] for old, new in hashes) else ""

@@ -98,9 +98,10 @@ class GateReport:
         task, dataset, algorithm = comparison.names
         data = self.results.datasets.get(dataset)
         graph = data.argument if data and data.argument else shlex.join(["--dataset", dataset])
-        return replace(self.results.provenance, suite="").command_for(
-            [task], graph, [algorithm], "results-repeat"
-        )
+        provenance = self.results.provenance
+        seeds = max(sum(run.names == comparison.names for run in self.results.runs), provenance.seeds)
+        alone = replace(provenance, suite="", seeds=seeds, auto_seeds=False, budget=None)
+        return alone.command_for([task], graph, [algorithm], "results-repeat")
 
 
 def _line(comparison: Comparison) -> str:

@@ -1,7 +1,8 @@
 """From experiments to runs: one for each seed, with the key that it is stored under."""
 
 import sys
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graphduel.bench.environment import versions
@@ -11,7 +12,7 @@ from graphduel.bench.planning.job import Job, Payloads
 from graphduel.bench.plugins.sources import collect
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
-from graphduel.results.records import AlgorithmInfo, DatasetInfo, GraphArrays, RunSpec, TaskInfo
+from graphduel.results.records import AlgorithmInfo, DatasetInfo, GraphArrays, Names, RunSpec, TaskInfo
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class PlannedRun:
     key: str
     untuned_key: str
     cost: float
-    """A rough guess in seconds, to start long runs first and to weigh progress."""
+    """A rough guess in seconds, to start cheap runs first and to weigh progress."""
     skip_reason: str
     """Why it is skipped, where that is known without a split."""
 
@@ -37,67 +38,77 @@ class PlannedRun:
         )
 
 
-@dataclass
 class Plan:
-    runs: list[PlannedRun] = field(default_factory=list)
-    tasks: dict[str, TaskInfo] = field(default_factory=dict)
-    datasets: dict[str, DatasetInfo] = field(default_factory=dict)
-    algorithms: dict[str, AlgorithmInfo] = field(default_factory=dict)
-    graph_arrays: dict[str, GraphArrays] = field(default_factory=dict)
+    """The runs of the experiments so far. Each graph is loaded once, and put in the payloads."""
 
+    def __init__(
+        self, experiments: list[Experiment], device: str, threads: int, trials: int, payloads: Payloads
+    ) -> None:
+        self.runs: list[PlannedRun] = []
+        self.tasks: dict[str, TaskInfo] = {}
+        self.datasets: dict[str, DatasetInfo] = {}
+        self.algorithms: dict[str, AlgorithmInfo] = {}
+        self.graph_arrays: dict[str, GraphArrays] = {}
+        self._experiments = {experiment.labels: experiment for experiment in experiments}
+        self._device, self._trials, self._payloads = device, trials, payloads
+        self._seeds: Counter[Names] = Counter()
+        self._graphs: dict[tuple[str, int], tuple[str, int]] = {}
+        self._harness = digest(versions(), threads, collect(["graphduel.bench.execution.actions"]))
+        self._search = digest(trials, (Path(__file__).parents[1] / "tuning.py").read_bytes())
+        self._search_path = [str(Path.cwd()), *sys.path]
 
-def make_plan(
-    experiments: list[Experiment], seeds: int, device: str, threads: int, trials: int, payloads: Payloads
-) -> Plan:
-    """Load each graph once and put it in the payloads."""
-    plan, graphs = Plan(), {}
-    harness = digest(versions(), threads, collect(["graphduel.bench.execution.actions"]))
-    search = digest(trials, (Path(__file__).parents[1] / "tuning.py").read_bytes())
-    search_path = [str(Path.cwd()), *sys.path]
-    for experiment in experiments:
-        task, dataset, choice = experiment.task, experiment.dataset, experiment.algorithm
-        if dataset.label not in graphs:
-            graphs[dataset.label] = _load(dataset, seeds, plan, payloads)
-        algorithm, info = choice.component, plan.datasets[dataset.label]
-        plan.tasks[task.label] = TaskInfo(
-            task.component.name, task.component.summary, task.settings, task.component.metrics
-        )
-        about = AlgorithmInfo(
-            algorithm.name, algorithm.summary, algorithm.source, choice.entry.is_plugin, bool(algorithm.space)
-        )
-        plan.algorithms.setdefault(choice.label, about)
+    def extend(self, names: Names, seeds: int, seconds: float | None = None) -> list[PlannedRun]:
+        """Bring one experiment up to this many seeds, and return the new runs. `seconds` is what a seed has cost."""
+        experiment = self._experiments[names]
+        task, choice, algorithm = experiment.task, experiment.algorithm, experiment.algorithm.component
+        graphs = {seed: self._graph(experiment.dataset, seed) for seed in range(self._seeds[names], seeds)}
+        self._describe(experiment)
         common = replace(
-            payloads.job("", task, choice), device=device if "device" in algorithm.inputs else "cpu"
+            self._payloads.job("", task, choice),
+            device=self._device if "device" in algorithm.inputs else "cpu",
         )
         context = digest(
-            search_path, [side.component.location for side in (task, choice) if side.entry.is_plugin]
+            self._search_path, [side.component.location for side in (task, choice) if side.entry.is_plugin]
         )
-        experiment_key, is_tuned = digest(harness, common), bool(trials and algorithm.space)
-        cost = _guess_seconds(algorithm.family, info) * (1 + trials if is_tuned else 1)
-        for seed, (graph_key, edges) in enumerate(graphs[dataset.label]):
+        experiment_key, is_tuned = digest(self._harness, common), bool(self._trials and algorithm.space)
+        info, runs = self.datasets[experiment.dataset.label], []
+        cost = seconds or _guess_seconds(algorithm.family, info) * (1 + self._trials if is_tuned else 1)
+        for seed, (graph_key, edges) in graphs.items():
             skip_reason = _skip_reason(experiment, info, edges)
             untuned_key = digest(experiment_key, graph_key, seed, skip_reason)
             # A setting that was typed is not searched, so the label tells tuned runs apart.
-            key = digest(untuned_key, search, choice.label) if is_tuned else untuned_key
+            key = digest(untuned_key, self._search, choice.label) if is_tuned else untuned_key
             job = replace(common, dataset=graph_key, seeds=(seed,), context=context)
-            plan.runs.append(PlannedRun(experiment, job, key, untuned_key, cost, skip_reason))
-    return plan
+            runs.append(PlannedRun(experiment, job, key, untuned_key, cost, skip_reason))
+        self._seeds[names] += len(runs)
+        self.runs += runs
+        return runs
 
+    def _describe(self, experiment: Experiment) -> None:
+        task, algorithm = experiment.task.component, experiment.algorithm.component
+        self.tasks[experiment.task.label] = TaskInfo(
+            task.name, task.summary, experiment.task.settings, task.metrics, task.recommend_without
+        )
+        is_plugin = experiment.algorithm.entry.is_plugin
+        about = AlgorithmInfo(
+            algorithm.name, algorithm.summary, algorithm.source, is_plugin, bool(algorithm.space)
+        )
+        self.algorithms.setdefault(experiment.algorithm.label, about)
 
-def _load(choice: DatasetChoice, seeds: int, plan: Plan, payloads: Payloads) -> list[tuple[str, int]]:
-    """For each seed, its graph's key and number of edges."""
-    graphs = []
-    for seed in range(seeds if choice.varies else 1):
-        dataset = choice.load(seed)
-        if not dataset.graph.n_edges:
-            raise UsageError(f"The dataset {choice.label} has no edges.")
-        if seed == 0:
-            plan.datasets[choice.label] = describe(choice, dataset)
-            plan.graph_arrays[choice.label] = graph_arrays(dataset)
-        else:
-            plan.datasets[choice.label].hashes.append(dataset.fingerprint)
-        graphs.append((payloads.add_dataset(dataset), dataset.graph.n_edges))
-    return graphs if choice.varies else graphs * seeds
+    def _graph(self, choice: DatasetChoice, seed: int) -> tuple[str, int]:
+        """The key of the seed's graph, and its number of edges."""
+        seed = seed if choice.varies else 0
+        if (choice.label, seed) not in self._graphs:
+            dataset = choice.load(seed)
+            if not dataset.graph.n_edges:
+                raise UsageError(f"The dataset {choice.label} has no edges.")
+            if seed == 0:
+                self.datasets[choice.label] = describe(choice, dataset)
+                self.graph_arrays[choice.label] = graph_arrays(dataset)
+            else:
+                self.datasets[choice.label].hashes.append(dataset.fingerprint)
+            self._graphs[choice.label, seed] = self._payloads.add_dataset(dataset), dataset.graph.n_edges
+        return self._graphs[choice.label, seed]
 
 
 def _skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:

@@ -11,15 +11,17 @@ from graphduel.bench.environment import hardware, versions
 from graphduel.bench.planning.data import Named, choose_datasets, require_use
 from graphduel.bench.planning.experiments import check_size, list_experiments
 from graphduel.bench.planning.job import Limits, Payloads
-from graphduel.bench.planning.plan import Plan, make_plan
+from graphduel.bench.planning.plan import Plan
 from graphduel.bench.planning.suite import load_suite
 from graphduel.bench.plugins.dependencies import content_hash
 from graphduel.bench.plugins.registry import Registry
 from graphduel.core.component import Component
+from graphduel.core.defaults import AUTO, MARGIN
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import parse, require
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.results.records import Origin, PlanInfo, Provenance
+from graphduel.verdicts.matchups import ROUNDS
 
 DEVICES = ("cpu", "cuda")
 
@@ -32,18 +34,30 @@ class Request:
     datasets: Sequence[object] = ()
     algorithms: Sequence[object] = ()
     plugins: Sequence[object] = ()
-    seeds: int | None = None
+    seeds: int | str | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     tune: int = 0
     device: str = "cpu"
+    margin: float = MARGIN
+    budget: float | None = None
 
     def __post_init__(self) -> None:
-        counts = {"seeds": 1 if self.seeds is None else self.seeds, "threads": self.limits.threads}
-        for name, count in counts.items():
-            require(
-                isinstance(count, int) and count >= 1,
-                f"--{name} must be a whole number of at least 1, not {count}.",
-            )
+        require(
+            self.seeds in (None, AUTO) or _is_count(self.seeds),
+            f"--seeds must be auto or a whole number of at least 1, not {self.seeds}.",
+        )
+        require(
+            _is_count(self.limits.threads),
+            f"--threads must be a whole number of at least 1, not {self.limits.threads}.",
+        )
+        require(
+            isinstance(self.margin, int | float) and 0 < self.margin < math.inf,
+            f"--margin is the least gap that matters, above 0, not {self.margin}.",
+        )
+        require(
+            self.budget is None or (isinstance(self.budget, int | float) and self.budget >= 0),
+            f"--budget is a number of minutes, of at least 0, not {self.budget}.",
+        )
         require(
             isinstance(self.tune, int) and self.tune >= 0, f"--tune is a number of trials, not {self.tune}."
         )
@@ -102,9 +116,16 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     )
     require_use(request.options, (each.dataset for each in experiments))
     experiments = [each for each in experiments if only_dataset in (None, each.dataset.label)]
-    seeds = request.seeds or suite.seeds
+    is_auto = (request.seeds or suite.seeds) == AUTO
+    require(
+        is_auto or request.budget is None,
+        "--budget bounds the later rounds of seeds, so it needs --seeds auto.",
+    )
+    seeds = ROUNDS[0] if is_auto else int(request.seeds or suite.seeds)
     check_size(len(experiments) * seeds * (1 + request.tune))
-    plan = make_plan(experiments, seeds, request.device, request.limits.threads, request.tune, payloads)
+    plan = Plan(experiments, request.device, request.limits.threads, request.tune, payloads)
+    for experiment in experiments:
+        plan.extend(experiment.labels, seeds)
     used = {side.entry for each in experiments for side in (each.task, each.algorithm)}
     sources = {path for entry in used if entry.is_plugin for path in entry.packed.paths}
     provenance = Provenance(
@@ -120,6 +141,9 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
         code=sorted({entry.packed.code for entry in used}),
         plugin_sources={str(path): content_hash(path) for path in sorted({*sources, *registry.files})},
         threads=request.limits.threads,
+        auto_seeds=is_auto,
+        margin=request.margin,
+        budget=request.budget,
     )
     data = [
         word for name in _paths(request.datasets) for word in ("--dataset", name)
@@ -132,6 +156,10 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     )
     asked = [str(spec) for text in algorithms or from_plugins for spec in parse(text)]
     return Prepared(plan, info, [label for label in asked if label not in plan.algorithms])
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, int) and value >= 1
 
 
 def _paths(items: Sequence[object]) -> list[str]:

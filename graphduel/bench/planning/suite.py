@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from graphduel.bench.planning.data import Named
+from graphduel.core.defaults import AUTO
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import name_of
 from graphduel.results.records import Published
@@ -31,7 +32,7 @@ class BoardSpec:
 class Suite:
     name: str
     description: str
-    seeds: int
+    seeds: int | str
     boards: tuple[BoardSpec, ...]
     folder: Path
     """Paths in the suite are relative to this."""
@@ -73,8 +74,8 @@ def load_suite(suite: str | Path) -> Suite:
 def _suite(path: Path, table: dict[str, Any]) -> Suite:
     _check_keys(table, ("description", "seeds", "published", "board"))
     seeds, boards = table.get("seeds", 5), table.get("board")
-    if type(seeds) is not int or seeds < 1:
-        raise UsageError(f"seeds must be a whole number of at least 1, not {seeds!r}.")
+    if seeds != AUTO and (type(seeds) is not int or seeds < 1):
+        raise UsageError(f"seeds must be 'auto' or a whole number of at least 1, not {seeds!r}.")
     if not boards or not isinstance(boards, list) or not all(isinstance(board, dict) for board in boards):
         raise UsageError("a suite needs at least one [[board]].")
     published = _published(path.parent / str(table["published"])) if "published" in table else ()

@@ -8,7 +8,7 @@ from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Figure, Renderer
 from graphduel.reports.figures.style import Axes
 from graphduel.verdicts.boards import Board
-from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.pools import Pool
 
 MAX_METRICS = 4

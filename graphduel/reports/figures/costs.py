@@ -9,7 +9,8 @@ from graphduel.reports import wording
 from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Figure, Renderer
 from graphduel.reports.figures.style import Axes
-from graphduel.verdicts.boards import Board, Ranking
+from graphduel.verdicts.boards import Board
+from graphduel.verdicts.rankings import Ranking
 from graphduel.verdicts.rows import Row
 from graphduel.verdicts.statistics import pareto_front
 

@@ -1,4 +1,4 @@
-"""SeedScores along a swept setting of a dataset, a task or an algorithm."""
+"""Scores along a swept setting of a dataset, a task or an algorithm."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from graphduel.reports.figures.renderer import Figure, FigureFactory, Renderer
 from graphduel.reports.figures.style import Axes
 from graphduel.reports.sweeps import Sweep, sweeps_among
 from graphduel.verdicts.boards import Board
-from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.pools import Pool
 from graphduel.verdicts.sections import Section
 from graphduel.verdicts.statistics import estimate
@@ -63,7 +63,7 @@ def _over_algorithms(board: Board) -> Iterator[FigureFactory]:
     competitors = {
         competitor.algorithm: competitor for competitor in board.rankings[board.ranked_by[0]].competitors
     }
-    rows = (competitor.rows[0] for competitor in competitors.values())
+    rows = (competitor.row for competitor in competitors.values())
     sweeps = sweeps_among({row.algorithm: (row.info.name, row.runs[0].settings) for row in rows})
     for setting, own in grouped(sweeps, lambda sweep: sweep.setting).items():
         points = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphduel.core.arrays import Array
 from graphduel.core.grouping import grouped
-from graphduel.verdicts.duels import Competitor
+from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.rows import Inputs
 
 if TYPE_CHECKING:

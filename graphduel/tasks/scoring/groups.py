@@ -1,5 +1,7 @@
 """What the tasks whose prediction is a group for each node have in common."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from graphduel.core.arrays import Array
@@ -7,7 +9,8 @@ from graphduel.core.settings import require
 from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import AnswerArrays, Facts
 from graphduel.tasks.declare import Scores
-from graphduel.tasks.scoring.metrics import agreement, largest_share, modularity
+from graphduel.tasks.scoring.jackknife import jackknife
+from graphduel.tasks.scoring.metrics import agreement, ari, largest_share, modularity
 
 
 def check_k(k: int | str | None, **_: object) -> None:
@@ -32,12 +35,19 @@ def labels_of(dataset: Dataset, scored: Array) -> Array:
     return scored if dataset.labels is None else dataset.labels[scored]
 
 
-def score_partition(dataset: Dataset, scored: Array, facts: Facts, answer: Array) -> Scores:
+def score_partition(
+    dataset: Dataset, scored: Array, facts: Facts, answer: Array, is_fixed: bool = False
+) -> Scores:
     """Agreement with the labels on the scored nodes, and modularity over the whole graph."""
     (names, groups), truth = np.unique(answer, return_inverse=True), labels_of(dataset, scored)
     metrics = agreement(truth, groups[scored]) if len(scored) else {}
     metrics |= {"modularity": modularity(dataset.graph, groups), "communities": len(names)}
-    return group_scores(metrics, groups, truth, facts)
+    scores, found = group_scores(metrics, groups, truth, facts), groups[scored]
+    if not is_fixed:
+        return scores
+    return replace(
+        scores, jackknife=jackknife(lambda kept: {"ari": ari(truth[kept], found[kept])}, len(scored))
+    )
 
 
 def group_table(column: str, groups: Array) -> dict[str, Array]:

@@ -43,7 +43,7 @@ def saw_truth(board: Board) -> Iterator[Finding]:
 def unequal_tuning(board: Board) -> Iterator[Finding]:
     effort = grouped((row for row in board.scored if row.family != "baseline"), lambda row: row.trials)
     if len(effort) > 1:
-        favoured = any(duel.ahead.rows[0].trials > duel.behind.rows[0].trials for duel in board.duels)
+        favoured = any(duel.ahead.row.trials > duel.behind.row.trials for duel in board.duels)
         weight = Weight.DECISIVE if favoured else Weight.QUALIFIES
         yield Finding(
             board, weight, effort[min(effort)], rerun=Rerun(tune=max(effort)), details={"effort": effort}

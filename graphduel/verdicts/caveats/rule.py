@@ -69,7 +69,9 @@ class Finding:
         options = replace(
             provenance,
             suite="full" if rerun.every_method else "",
-            seeds=max(rerun.seeds, provenance.seeds),
+            seeds=rerun.seeds or provenance.seeds,
+            auto_seeds=provenance.auto_seeds and not rerun.seeds,
+            budget=None if rerun.seeds else provenance.budget,
             tune=provenance.tune or rerun.tune,
         )
         return options.command_for(

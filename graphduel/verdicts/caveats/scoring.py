@@ -5,32 +5,11 @@ from itertools import combinations
 
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.caveats.rule import Finding, Rerun, Weight, rule
-from graphduel.verdicts.duels import Matchup, best
-from graphduel.verdicts.statistics import MIN_MARGIN
 
 LUMPED_ABOVE = 0.9
 TIED_ABOVE = 0.25
 ARI_APART = 0.1
 GOOD_MODULARITY = 0.4
-MORE_SEEDS = 10
-
-
-@rule
-def baseline_matches(board: Board) -> Iterator[Finding]:
-    for metric, ranking in board.rankings.items():
-        baselines = [one for one in ranking.competitors if one.family == "baseline"]
-        methods = [one for one in ranking.competitors if one.family != "baseline"]
-        if not baselines or not methods:
-            continue
-        result = Matchup.between([ranking.main.ahead if ranking.main else best(methods)], baselines)
-        matches = result.gap.mean < MIN_MARGIN
-        if matches or (result.gap.seeds > 1 and not result.gap.clear):
-            weight, rerun = (
-                Weight.DECISIVE if matches else Weight.QUALIFIES,
-                Rerun(seeds=MORE_SEEDS, every_method=True),
-            )
-            details = {"metric": metric, "matches": matches}
-            yield Finding(board, weight, result.rows[::-1], -result.gap.mean, rerun, ranking.main, details)
 
 
 @rule
@@ -43,7 +22,7 @@ def degenerate(board: Board) -> Iterator[Finding]:
         or (balanced and row.family != "baseline" and row.facts.largest_share > LUMPED_ABOVE)
     }
     if lumped:
-        rerun, shares = Rerun({"max_share": LUMPED_ABOVE}, seeds=MORE_SEEDS), list(lumped.values())
+        rerun, shares = Rerun({"max_share": LUMPED_ABOVE}), list(lumped.values())
         yield Finding(board, Weight.QUALIFIES, list(lumped), max(shares), rerun, details={"shares": shares})
 
 
@@ -67,7 +46,10 @@ def modularity_against_labels(board: Board) -> Iterator[Finding]:
         return
     densest, truest = (max(rows, key=lambda row: row.mean(metric)) for metric in ("modularity", "ari"))
     lost = truest.mean("ari") - densest.mean("ari")
-    apart = lost >= ARI_APART and densest.mean("modularity") - truest.mean("modularity") >= MIN_MARGIN
+    apart = (
+        lost >= ARI_APART
+        and densest.mean("modularity") - truest.mean("modularity") >= board.provenance.margin
+    )
     if apart or (densest.mean("modularity") >= GOOD_MODULARITY and densest.mean("ari") < ARI_APART / 2):
         rerun = Rerun(task="classification", every_method=True)
         yield Finding(board, Weight.QUALIFIES, [densest, truest] if apart else [densest], lost, rerun)
@@ -84,7 +66,8 @@ def metrics_disagree(board: Board) -> Iterator[Finding]:
             if not all(metric in row.scores for metric in metrics for row in rows):
                 continue
             leads = {metric: abs(rows[0].mean(metric) - rows[1].mean(metric)) for metric in metrics}
-            if (least := min(leads.values())) >= MIN_MARGIN:
+            if all(board.rankings[metric].criteria.matters(lead) for metric, lead in leads.items()):
+                least = min(leads.values())
                 opposed = {"classical", "neural"} <= {duel.outcome for duel in board.duels}
                 weight = Weight.DECISIVE if opposed else Weight.QUALIFIES
                 yield Finding(
