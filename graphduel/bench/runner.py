@@ -96,7 +96,7 @@ def _later_rounds(
         pending = _pending(runs, cache)
         store.extend_plan(prepared.info, (run.spec for run in runs), (run.key for run in pending))
         if pending:
-            console.print(f"Round {number} adds seeds to {len(wanted):,} rows. {_size(runs, pending)}")
+            console.print(f"Round {number}, for the duels that are open. {_size(runs, pending)}")
         yield pending
 
 

@@ -40,7 +40,7 @@ def run(
         typer.Option(
             metavar="MINUTES",
             help="The most time for added seeds, summed over their runs.",
-            show_default="as much as the first round, and at least 1",
+            show_default="as much as the first round, and at least 2",
         ),
     ] = None,
     plugins: options.Plugins = None,

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from graphduel.core.grouping import grouped
-from graphduel.reports import sentences, wording
+from graphduel.reports import sentences, summaries, wording
 from graphduel.reports.caveats import Caveat, caveats_of, marks
 from graphduel.reports.published import reproductions
 from graphduel.results.records import Results
@@ -37,7 +37,7 @@ class Report:
     def title(self) -> tuple[str, str]:
         """The answer in a line, and a line to go under it."""
         if self.headlines:
-            return sentences.overall(self.boards)
+            return summaries.overall(self.boards)
         if not self.boards:
             return "No run has finished.", ""
         if not self.has_scores:

@@ -1,17 +1,15 @@
-"""Boards, duels and headlines in words."""
+"""Boards and duels in words."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import median_low
 
 from graphduel.core.grouping import grouped
 from graphduel.reports import wording
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.duels import FAMILIES, Duel
-from graphduel.verdicts.headlines import Headline, Leaders
+from graphduel.verdicts.headlines import Headline
 from graphduel.verdicts.matchups import Matchup
-from graphduel.verdicts.pools import Pool
 from graphduel.verdicts.rows import Row, timed_alike
 from graphduel.verdicts.standings import Scope
 
@@ -25,13 +23,6 @@ VERDICTS = {
     "split": "Depends on the graph",
 }
 SIDES = {"classical": "classical methods", "neural": "neural networks"}
-COUNTED = {
-    "classical": "classical wins on {}",
-    "neural": "neural wins on {}",
-    "draw": "it is a draw on {}",
-    "baseline": "no method beats the baseline on {}",
-    "undecided": "it is undecided on {}",
-}
 
 
 def verdict(result: Duel | Headline) -> str:
@@ -66,10 +57,14 @@ def duel(result: Duel) -> str:
 def shortfall(result: Duel) -> str:
     if result.gap.seeds < 2:
         return "One seed allows no test."
-    if items := result.shortfall.items:
+    if items := result.missing_evidence.items:
         has = wording.count(round(result.left.sample.items), "item")
         return f"More seeds would not settle it. The fixed test set has {has}, and needs about {wording.about(items)}."
-    return f"About {wording.about(seeds)} seeds would settle it." if (seeds := result.shortfall.seeds) else ""
+    return (
+        f"About {wording.about(seeds)} seeds would settle it."
+        if (seeds := result.missing_evidence.seeds)
+        else ""
+    )
 
 
 def recommendation(board: Board) -> str:
@@ -85,30 +80,6 @@ def recommendation(board: Board) -> str:
     )
 
 
-def recommendations(boards: Iterable[Board]) -> str:
-    """For several graphs, each method with its graphs."""
-    first, *others = boards
-    if not others:
-        return recommendation(first)
-    advised = grouped(
-        [first, *others],
-        lambda board: (board.recommended and board.recommended.algorithm, board.needs_no_graph),
-    )
-    uses = [
-        f"{name}{', which needs no graph,' if needs_no_graph else ''} on "
-        + (wording.listing(board.dataset for board in own) if len(own) < 3 else f"{len(own)} graphs")
-        for (name, needs_no_graph), own in sorted(advised.items(), key=lambda item: -len(item[1]))
-        if name
-    ]
-    rest = ["other methods elsewhere"] if uses[3:] else []
-    return f"Use {'; '.join([*uses[:3], *rest])}." if uses else ""
-
-
-def leaders(side: Leaders) -> str:
-    name = side.commonest.algorithm
-    return f"{name} and {wording.count(side.others, 'other')}" if side.others else name
-
-
 def advantages(result: Duel) -> str:
     """Who had what that the other lacked. Empty if they were given the same."""
     sides = ((result.left, result.right), (result.right, result.left))
@@ -121,12 +92,12 @@ def speed(result: Duel) -> str:
     """The ratio of their times: `classical 40× faster`."""
     if (ratio := result.time_ratio) is None:
         return "" if timed_alike(result.rows) else "timed on different machines"
-    side, times = _faster(ratio)
+    side, times = faster_side(ratio)
     words = f"{side} {wording.rounded(times)}× faster" if times >= SAME_SPEED else "about as fast"
     return f"{words} (batched)" if any(row.batch > 1 for row in result.rows) else words
 
 
-def _faster(ratio: float) -> tuple[str, float]:
+def faster_side(ratio: float) -> tuple[str, float]:
     return ("classical", ratio) if ratio >= 1 else ("neural", 1 / ratio)
 
 
@@ -182,13 +153,6 @@ def no_duel(board: Board) -> str:
     return f"No {missing} method is ranked" if present else "No row can be ranked"
 
 
-def no_headline(boards: list[Board], pool: Pool | None = None) -> str:
-    """Why there is none, and what leads instead."""
-    reason = no_duel(next((board for board in boards if board.scored), boards[0]))
-    competitors = pool.averaged(boards) if pool else []
-    return f"{reason}; {leader(competitors)}." if competitors else f"{reason}."
-
-
 def size(board: Board) -> str:
     data = board.data
     parts = [wording.count(data.nodes, "node"), wording.count(data.edges, "edge")]
@@ -210,77 +174,3 @@ def scope(graphs: Scope) -> str:
         return ", ".join(filter(None, [graphs.boards[0].dataset, condition]))
     share = f"{len(graphs.boards)} of " if len(graphs.boards) < graphs.total else ""
     return f"{share}{graphs.total} graphs {condition}".strip()
-
-
-def headline_scope(line: Headline) -> str:
-    """Its graphs and, where there are others, which group of inputs it is about."""
-    ours, metric = line.first.left.inputs, line.first.metric
-    others = [one.inputs for board in line.each for one in board.rankings[metric].methods]
-    if not line.first.unequal and not ours.features and any(inputs.features for inputs in others):
-        return f"{scope(line.scope)}, left unused"
-    has_labels = not line.first.unequal and ours.labels and not all(inputs.labels for inputs in others)
-    return scope(line.scope) + (", given labels" if has_labels else "")
-
-
-def tally(outcomes: Counter[str]) -> str:
-    """Over graphs: `classical wins on 2, and it is a draw on 1`."""
-    return wording.listing(
-        (words.format(outcomes[outcome]) for outcome, words in COUNTED.items() if outcomes[outcome]), 5
-    )
-
-
-def reason(line: Headline) -> str:
-    """The rest of the sentence that the verdict begins."""
-    graphs, only = len(line.each), line.first
-    if graphs == 1 and line.outcome in FAMILIES:
-        return f" by {wording.number(abs(only.gap.mean))} {wording.metric_name(only.metric)}."
-    if graphs == 1:
-        within = f": they are within {only.criteria.margin:.3g} {wording.metric_name(only.metric)}"
-        return f"{within if line.outcome == 'draw' else ''}. {shortfall(only)}".rstrip()
-    unproved = " That is too few to speak for other graphs." if verdict(line).endswith("ahead") else ""
-    if len(line.tally) == 1:
-        return f" on {'both' if graphs == 2 else f'all {graphs}'} graphs.{unproved}"
-    return f": of {graphs} graphs, {tally(line.tally)}.{unproved}"
-
-
-def overall(boards: list[Board]) -> tuple[str, str]:
-    """The page's title and the line under it, from the boards' main duels. Equal inputs count, where there are any."""
-    duels = [own for board in boards for own in board.duels]
-    if len(duels) == 1:
-        board = next(board for board in boards if board.duels)
-        if board.needs_no_graph:
-            return recommendation(board), f"{verdict(duels[0])}: {duel(duels[0])}"
-        return f"{verdict(duels[0])}.", f"{duel(duels[0])} {recommendation(board)}".rstrip()
-    if all(own.gap.seeds < 2 for own in duels):
-        return (
-            "One seed gives no verdict.",
-            "These are single measurements. More seeds give intervals and tests.",
-        )
-    counted = [own for own in duels if not own.unequal] or duels
-    outcomes, total = Counter[str](own.outcome for own in counted), wording.count(len(counted), "duel")
-    others = {
-        "draw": ("One is a draw.", "{} are draws."),
-        "baseline": ("In one, no method beats the baseline.", "In {}, no method beats the baseline."),
-        "undecided": ("One is undecided.", "{} are undecided."),
-    }
-    rest = [
-        words[outcomes[name] > 1].format(outcomes[name]) for name, words in others.items() if outcomes[name]
-    ]
-    if counted[0].unequal:
-        rest.append("In all of them, the two sides were given different inputs.")
-    elif unequal := len(duels) - len(counted):
-        rest.append(f"Not counted: {unequal} with unequal inputs.")
-    side, times = _faster(median_low([own.time_ratio for own in counted if own.time_ratio] or [1]))
-    if times >= 2:
-        rest.append(f"The {side} method is typically {wording.rounded(times)}× faster.")
-    first, second = sorted(SIDES, key=lambda side: -outcomes[side])
-    title = (
-        f"{SIDES[first]} win {outcomes[first]} of {total}; {SIDES[second]} win {outcomes[second] or 'none'}."
-    )
-    title = title.capitalize() if outcomes[first] else f"Neither family wins any of {total}."
-    if graph_free := [board for board in boards if board.needs_no_graph]:
-        advice = f"For {where(graph_free)}, you do not need the graph."
-        if len({board.dataset for board in boards}) == 1:
-            return advice, " ".join([title, *rest])
-        rest.append(advice)
-    return title, " ".join(rest)

@@ -120,6 +120,6 @@ def _verdict_row(board: Board, duel: Duel) -> dict[str, Any]:
         "baseline": duel.floor.right.algorithm if duel.floor else "",
         "baseline_score": duel.floor.right.mean if duel.floor else None,
         "fixed_test_set": board.has_fixed_test_set,
-        "seeds_needed": duel.shortfall.seeds or None,
-        "items_needed": duel.shortfall.items or None,
+        "seeds_needed": duel.missing_evidence.seeds or None,
+        "items_needed": duel.missing_evidence.items or None,
     }

@@ -7,7 +7,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from graphduel.reports import sentences, tuning, wording
+from graphduel.reports import sentences, summaries, tuning, wording
 from graphduel.reports.escaping import latex_text, markdown_text
 from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Panel
@@ -40,6 +40,7 @@ def _environment(suffix: str) -> jinja2.Environment:
     environment.globals |= {
         "say": wording,
         "style": style,
+        "summaries": summaries,
         "tell": sentences,
         "tuning": tuning,
         "scale": _scale,

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from graphduel.core.grouping import grouped
-from graphduel.reports import sentences, wording
+from graphduel.reports import sentences, summaries, wording
 from graphduel.reports.report import Report
 from graphduel.results.records import Results
 from graphduel.verdicts.boards import Board
@@ -59,12 +59,12 @@ def _answer(section: Section, report: Report) -> Text:
         else:
             mean, side = abs(line.gap.mean), "classical" if line.gap.mean >= 0 else "neural"
             text.append(
-                f"{sentences.reason(line)} The mean gap is {wording.number(mean)} {metric}, for {side}. "
+                f"{summaries.reason(line)} The mean gap is {wording.number(mean)} {metric}, for {side}. "
             )
     if not lines:
         text.append(f"{sentences.no_duel(boards[0])}. ")
     if not (boards[0].needs_no_graph and len(boards) == 1):
-        text.append(sentences.recommendations(boards))
+        text.append(summaries.recommendations(boards))
     for caveat in dict.fromkeys(caveat for line in lines for caveat in report.doubts(line.each)):
         text.append(f" Caveat: {caveat.title}.", "yellow")
     return text

@@ -147,22 +147,26 @@ def _measure(scored: HeldOut, scores: Array, ties: Ties, is_fixed: bool) -> Scor
     positive, uniform, own = np.split(scores, np.cumsum([len(scored.positives), len(scored.negatives)]))
     metrics = {"auc": auc(positive, uniform), "ap": average_precision(positive, uniform)}
     facts = Facts(test_items=len(positive), links_left_out=scored.left_out)
-    negative, counts = uniform, np.full(len(positive), len(uniform))
+    ranked, negative, counts = positive, uniform, np.full(len(positive), len(uniform))
     if scored.own is not None:
         present = scored.own[:, :, 0] >= 0
-        negative, counts = np.full(present.shape, np.nan), present.sum(axis=1)
+        ranked, negative, counts = (
+            positive[: len(present)],
+            np.full(present.shape, np.nan),
+            present.sum(axis=1),
+        )
         negative[present] = own
     is_contested = counts > 0
     if not is_contested.any():
         return Scores(metrics, facts)
-    places, count = ranks(positive, negative, ties), int(np.median(counts[is_contested]))
+    places, count = ranks(ranked, negative, ties), int(np.median(counts[is_contested]))
     metrics["mrr"] = float(np.mean(1 / places[is_contested]))
     metrics |= {f"hits@{k}": float(np.mean(places[is_contested] <= k)) for k in HITS if count > k}
-    is_tied = ranks(positive, negative, "last" if ties == "mean" else "mean") != places
+    is_tied = ranks(ranked, negative, "last" if ties == "mean" else "mean") != places
 
     def on_part(positives: Array, negatives: Array) -> dict[str, float]:
         among = places if scored.own is not None else ranks(positive, uniform[negatives], ties)
-        mrr = float(np.mean(1 / among[positives & is_contested]))
+        mrr = float(np.mean(1 / among[positives[: len(ranked)] & is_contested]))
         return {"auc": auc(positive[positives], uniform[negatives]), "mrr": mrr}
 
     return Scores(

@@ -4,9 +4,12 @@ The lower bound is the worst of the left leader's bounds against each method on 
 it. Each may be wrong 2.5% of the time. That is divided over the rounds, and over the methods that could have led.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+
+from scipy.special import ndtri
 
 from graphduel.verdicts.competitors import Competitor, best
 from graphduel.verdicts.intervals import Gap, paired_gaps
@@ -16,11 +19,25 @@ from graphduel.verdicts.statistics import ALPHA, ROUNDING
 ROUNDS = (5, 10, 20, 40, 80, 160, 320)
 """The numbers of seeds at which two methods may be compared."""
 SEEDS_AFTER_COLLAPSE = 20
+LEAST_GROWTH = 2
 SEED_SHARE = 0.1
 """More seeds are of no use once they account for less of an interval's width than this."""
 
 Seeds = dict[Row, int]
 """How many seeds each row should have."""
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """About what would decide a question: this many seeds in all or, where no number would, this many test items."""
+
+    seeds: int = 0
+    items: int = 0
+
+    @staticmethod
+    def largest(each: Sequence["Shortfall"]) -> "Shortfall":
+        items = max((one.items for one in each), default=0)
+        return Shortfall(0 if items else max((one.seeds for one in each), default=0), items)
 
 
 @dataclass(frozen=True)
@@ -133,26 +150,45 @@ class Matchup:
     def rows(self) -> list[Row]:
         return [self.left.row, self.right.row]
 
-    def next_seeds(self) -> Seeds:
-        """The next step towards `left_wins` or `right_holds`, whichever the gap points to. Empty if it is reached.
-
-        Only the pairs whose bounds are in the way get more seeds.
-        """
+    @property
+    def aim(self) -> tuple["Matchup", float]:
+        """`left_wins` or `right_holds`, whichever the gap points to: whose leads must lie above what."""
         if self.criteria.matters(self.gap.mean):
-            return self._towards_bound(0.0)
-        return self.mirrored._towards_bound(-2 * self.criteria.margin - ROUNDING)
+            return self, 0.0
+        return self.mirrored, -2 * self.criteria.margin - ROUNDING
 
-    def _towards_bound(self, least: float) -> Seeds:
-        steps = [{self.left.row: SEEDS_AFTER_COLLAPSE}] if self.sides[0].may_collapse else []
-        for rival, gap in self.leads.items():
-            if gap.low <= least and gap.item_reach < (1 - SEED_SHARE) * max(
+    def next_seeds(self) -> Seeds:
+        """The next step towards the aim, for the pairs whose bounds are in its way. Empty if no seed would help."""
+        matchup, least = self.aim
+        leader = matchup.left.row
+        steps = [{leader: SEEDS_AFTER_COLLAPSE}] if matchup.sides[0].may_collapse else []
+        for rival, gap in matchup.leads.items():
+            if gap.low <= least and gap.item_reach <= (1 - SEED_SHARE) * max(
                 gap.mean - gap.low, gap.high - gap.mean
             ):
                 # Once that pair has all its seeds, only a change of leader can help.
-                other = rival if gap.seeds < ROUNDS[-1] else self.right
-                seeds = next((count for count in ROUNDS if count > self.leads[other].seeds), 0)
-                steps.append({self.left.row: seeds, other.row: seeds})
+                other = rival if gap.seeds < ROUNDS[-1] else matchup.right
+                seeds = next((count for count in ROUNDS if count > matchup.leads[other].seeds), 0)
+                steps.append({leader: seeds, other.row: seeds})
         return merged(steps)
+
+    def shortfall(self) -> Shortfall:
+        matchup, least = self.aim
+        quantile = -ndtri(self.criteria.tail / len(matchup.sides[0].contenders))
+        each = [Shortfall(SEEDS_AFTER_COLLAPSE if matchup.sides[0].may_collapse else 0)]
+        for gap in (gap for gap in matchup.leads.values() if gap.low <= least):
+            if gap.seeds < 2:
+                return Shortfall(ROUNDS[0])
+            on_seeds = math.sqrt(max((quantile * gap.error) ** 2 - gap.item_reach**2, 0))
+            # The true gap may well lie further from the limit than this estimate of it does.
+            room = max(math.hypot(gap.mean - least, on_seeds / quantile), self.criteria.margin)
+            if gap.item_reach >= (1 - SEED_SHARE) * min(room, gap.mean - gap.low):
+                growth = max(gap.item_reach / room, 1) ** 2 / (1 - SEED_SHARE) ** 4
+                each.append(Shortfall(items=math.ceil(matchup.left.sample.items * growth)))
+            else:
+                growth = on_seeds**2 / (room**2 - gap.item_reach**2)
+                each.append(Shortfall(math.ceil(gap.seeds * max(growth, LEAST_GROWTH))))
+        return Shortfall.largest(each)
 
 
 def gaps_from(one: Competitor, others: Sequence[Competitor], tail: float) -> dict[Competitor, Gap]:

@@ -1,6 +1,6 @@
 """Which rows get more seeds in the next round, within the budget."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from graphduel.results.records import Results
@@ -8,7 +8,8 @@ from graphduel.verdicts.boards import Board, boards_of
 from graphduel.verdicts.matchups import ROUNDS, Seeds, merged
 from graphduel.verdicts.recommendations import graph_gain
 
-LEAST_BUDGET_SECONDS = 60
+LEAST_BUDGET_SECONDS = 120
+"""A minute on two cores."""
 SECONDS_BESIDE_RUN = 0.01
 """For the split and the scoring, which no run records."""
 
@@ -21,6 +22,9 @@ class Step:
     expected: int
     """About how many it will take in the end."""
     is_main: bool
+
+    def seconds(self) -> float:
+        return _seconds(self.seeds)
 
     def seconds_to_decide(self) -> float:
         last = next((count for count in ROUNDS if count >= self.expected), self.expected)
@@ -35,13 +39,8 @@ def next_round(results: Results) -> Seeds:
     left = budget_left(results)
     steps = [step for board in boards_of(results) for step in _steps(board) if step.seeds]
     steps.sort(key=lambda step: (not step.is_main, step.seconds_to_decide()))
-    chosen: Seeds = {}
-    reserved = 0.0
-    for step in steps:
-        if reserved + step.seconds_to_decide() <= left:
-            chosen, reserved = merged([chosen, step.seeds]), reserved + step.seconds_to_decide()
-    # Nothing is likely to be settled, but a gap may still turn out wider than it looks.
-    return chosen or next((step.seeds for step in steps if _seconds(step.seeds) <= left), {})
+    # If nothing is likely to be settled, a gap may still turn out wider than it looks.
+    return _affordable(steps, Step.seconds_to_decide, left) or _affordable(steps, Step.seconds, left)
 
 
 def budget_left(results: Results) -> float:
@@ -58,14 +57,23 @@ def budget_left(results: Results) -> float:
     return (max(first, LEAST_BUDGET_SECONDS) if provenance.budget is None else 60 * provenance.budget) - later
 
 
+def _affordable(steps: list[Step], price: Callable[[Step], float], left: float) -> Seeds:
+    chosen = []
+    for step in steps:
+        if price(step) <= left:
+            chosen.append(step.seeds)
+            left -= price(step)
+    return merged(chosen)
+
+
 def _steps(board: Board) -> Iterator[Step]:
     for ranking in board.rankings.values():
         for duel in ranking.duels:
-            yield Step(duel.seeds_towards_verdict(), duel.shortfall.seeds, duel is ranking.main)
+            yield Step(duel.missing_seeds, duel.missing_evidence.seeds, duel is ranking.main)
     # Whether the graph is needed at all is a headline too, so a close call there is followed up.
     for gain in map(graph_gain, board.eligible):
         if gain and not gain.criteria.matters(gain.gap.mean):
-            yield Step(gain.next_seeds(), 0, False)
+            yield Step(gain.next_seeds(), gain.shortfall().seeds, False)
 
 
 def _seconds(seeds: Seeds) -> float:

@@ -203,7 +203,7 @@ def test_the_baseline_is_sorted_and_keeps_its_tolerances(call, results):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("my notes", "not a graphduel baseline"), ('{"graphduel_baseline": 2}', "newer")]
+    ("text", "message"), [("my notes", "not a graphduel baseline"), ('{"graphduel_baseline": 3}', "newer")]
 )
 def test_a_file_that_is_not_our_baseline_is_left_alone(call, write, results, text, message):
     path = write("baseline.json", text)

@@ -29,7 +29,7 @@ def test_a_users_graph_is_run_reused_and_run_anew_when_it_changes(call, write, t
     assert "0 reused, 2 to compute" in call(*LOUVAIN, "--dataset", "mine")
     assert (value("ari"), value("modularity")) == (1, pytest.approx(5 / 14))
     files = {path.name for path in (tmp_path / "results").glob("[!.]*")}
-    assert files == {"leaderboard.html", "leaderboard.md", "results.csv", "results.sqlite"}
+    assert files == {"leaderboard.html", "leaderboard.md", "results.csv", "verdicts.csv", "results.sqlite"}
     assert "2 reused, 0 to compute" in call(*LOUVAIN, "--dataset", "mine")
     edges.write_text(TRIANGLES + "n1,n4\n", encoding="utf-8")
     assert "0 reused, 2 to compute" in call(*LOUVAIN, "--dataset", "mine")
@@ -55,6 +55,10 @@ def test_a_users_graph_is_run_reused_and_run_anew_when_it_changes(call, write, t
         ("run --task link --algorithm louvain", "link takes none of louvain (partition)"),
         ("run --labels x.csv", "your own graph"),
         ("run --seeds 0", "at least 1"),
+        ("run --seeds many", "auto or a whole number"),
+        ("run --margin 0", "above 0"),
+        ("run --budget -1", "at least 0"),
+        ("run --seeds 3 --budget 1", "needs --seeds auto"),
         ("run --seeds 9999999", "the limit is"),
         ("run --device gpu", "Unknown device"),
         ("run --plugin gone.py", "not a Python file"),

@@ -63,12 +63,6 @@ CASES = {
         "25% of",
     ),
     fairness.batched_times: (lambda s, x: pair(s, batch=x), 5, 1, "net trained 5 seeds at once"),
-    scoring.baseline_matches: (
-        lambda s, x: pair(s).add("coin", "baseline", x),
-        0.595,
-        0.5,
-        "coin (0.595 ARI) does as well as old (0.600 ARI)",
-    ),
     scoring.degenerate: (
         lambda s, x: pair(s, facts={"largest_share": x}),
         0.995,
@@ -99,7 +93,18 @@ CASES = {
         0.05,
         "net, 60% of the test links",
     ),
-    evidence.few_seeds: (lambda s, x: pair(s, s.steady(0.6, x), s.steady(0.4, x)), 3, 5, "3 seeds"),
+    evidence.undecided: (
+        lambda s, x: pair(s, [0.9, 0.3, 0.8, 0.5, 0.7], x),
+        0.6,
+        -0.5,
+        "seeds would settle it",
+    ),
+    evidence.collapses: (
+        lambda s, x: pair(s, neural=[0.4, 0.41, x, 0.39, 0.4]),
+        0.02,
+        0.38,
+        "fell to 0.020 on one of 5 seeds",
+    ),
     evidence.few_test_items: (lambda s, x: pair(s, facts={"test_items": x}), 22, 500, "22 test items"),
     evidence.dataset_matters_more: (
         lambda s, x: pair(pair(s), x + 0.1, x - 0.1, dataset="h"),
@@ -163,15 +168,11 @@ def test_silhouettes_from_different_spaces_do_not_compare(sheet):
     assert "2 different spaces" in caveats(sheet)[scoring.silhouette].points[0].text
 
 
-def test_a_wide_lead_that_the_seeds_cannot_confirm_asks_for_more(sheet):
-    caveat = caveats(pair(sheet, [0.9, 0.1, 0.9, 0.2, 0.9], 0.4))[evidence.few_seeds]
-    assert caveat.weight_words == "Can change a verdict"
-    assert "--seeds 15" in caveat.command
-
-
-def test_a_noisy_row_that_shares_the_first_rank_from_far_behind_is_marked(sheet):
-    caveat = caveats(pair(sheet).add("wild", scores=[0.0, 0.9, 0.0, 0.0, 0.1]))[evidence.few_seeds]
-    assert [row.algorithm for row in caveat.findings[0].rows] == ["wild"]
+def test_an_undecided_duel_gives_the_command_with_the_seeds_that_it_needs(sheet):
+    caveat = caveats(pair(sheet, [0.9, 0.3, 0.8, 0.5, 0.7], 0.6))[evidence.undecided]
+    needed = caveat.findings[0].duel.missing_evidence.seeds
+    assert needed > 10
+    assert f"--seeds {needed} " in caveat.command
 
 
 def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):
@@ -186,13 +187,13 @@ def test_the_command_changes_only_the_setting_at_fault_and_quotes_names(sheet):
     sheet.add("a b;$x", scores=0.9, task="roles:starts=2,max_share=1", facts={"degenerate": True})
     assert shlex.split(caveats(sheet)[scoring.degenerate].command) == [
         *["graphduel", "run", "--dataset", "g", "--task", "roles:starts=2,max_share=0.9"],
-        *["--algorithm", "a b;$x", "--seeds", "10", "--out", "recheck"],
+        *["--algorithm", "a b;$x", "--seeds", "5", "--out", "recheck"],
     ]
 
 
 def test_a_graph_passed_in_python_gets_advice_but_no_command(sheet):
     sheet.datasets["g"] = {"argument": ""}
-    caveat = caveats(pair(sheet, [0.6], [0.4]))[evidence.few_seeds]
+    caveat = caveats(pair(sheet, [0.6], [0.4]))[evidence.undecided]
     assert (caveat.command, caveat.settle[-1]) == ("", ".")
 
 

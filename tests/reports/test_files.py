@@ -63,10 +63,10 @@ def test_any_name_survives_a_markdown_table(name):
 
 def test_the_markdown_carries_verdicts_boards_caveats_tuning_and_published_figures(written):
     for words in (
-        "**Classical wins**",
+        "**Classical is ahead**",
         "Some runs failed",
         "(published 0.654)",
-        "0.000 det.",
+        "0.000 ± 0",
         "(batch of 5)",
     ):
         assert words in written["leaderboard.md"]

@@ -11,10 +11,12 @@ def printed(sheet):
 
 
 def test_a_small_run_shows_every_row_and_reads_no_name_as_markup(sheet):
-    sheet.add("[bold]a[/]", scores=[0.5] * 3, dataset="[/x]").add("b", "neural", [0.25] * 3, dataset="[/x]")
+    sheet.add("[bold]a[/]", scores=[0.5] * 5, dataset="[/x]").add("b", "neural", [0.25] * 5, dataset="[/x]")
     lines = printed(sheet.lose("c", message="Bad [red]index[/red]", dataset="[/x]"))
-    assert "1 [bold]a[/] graph 0.500 det. 1.0 s" in lines
-    assert any(line.startswith("Classical wins: [bold]a[/] beats b by 0.250") for line in lines)
+    assert "1 [bold]a[/] graph 0.500 ± 0 5 1.0 s" in lines
+    answer = " ".join(lines[lines.index("", -4) :]).strip()
+    assert answer.startswith("community on [/x]. Classical wins: [bold]a[/] beats b by 0.250 ARI (")
+    assert answer.endswith("Use [bold]a[/]. Caveat: Some runs failed or hit a limit.")
     assert "Failed: c (community on [/x]). Bad [red]index[/red]." in lines
 
 
@@ -26,8 +28,15 @@ def test_a_large_run_shows_each_boards_verdict_and_merges_skips(sheet):
         sheet.add("b", "neural", 0.7, dataset=f"g{index}", given=["graph", "labels"])
     sheet.unfinished = 3
     lines = printed(sheet)
-    assert "g14 ARI 0.200 a 0.700 b neural*" in lines
+    assert "g14 ARI 0.200 a 0.700 b neural* 5" in lines
     assert [line for line in lines if "too large" in line] == [
         "Skipped: big (community on g0, g1, g2 and 12 more). too large."
     ]
     assert "3 runs to go" in lines[-1]
+
+
+def test_it_ends_with_an_answer_under_every_ranking_metric(sheet):
+    sheet.add("a", "classical", {"auc": 0.9, "mrr": 0.2}, task="link")
+    text = " ".join(printed(sheet.add("b", "neural", {"auc": 0.8, "mrr": 0.4}, task="link")))
+    assert "link on g. By AUC: Classical wins: a beats b by 0.100 AUC" in text
+    assert "By MRR: Neural wins: b beats a by 0.200 MRR" in text

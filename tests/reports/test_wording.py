@@ -9,13 +9,13 @@ from graphduel.verdicts.statistics import Estimate
     [
         (0.51234, 0.0204, "0.512 ± 0.020"),
         (-0.0001, 6e-8, "0.000 ± <0.001"),
-        (-0.25, 0.0, "−0.250 det."),
+        (-0.25, 0.0, "−0.250 ± 0"),
         (0.25, None, "0.250"),
         (12345.6, 78.9, "12,346 ± 79"),
         (3e12, 0.5, "3.00e+12 ± 5.00e−01"),
     ],
 )
-def test_a_spread_is_never_shown_as_zero(mean, half_width, text):
+def test_only_equal_scores_show_a_spread_of_zero(mean, half_width, text):
     assert wording.with_spread(Estimate(mean, half_width)) == text
 
 

@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given, settings, strategies as st
+from scipy import stats
 
-from graphduel.reports import sentences
+from graphduel.reports import sentences, summaries
 from graphduel.reports.report import Report
 
 
@@ -40,33 +41,43 @@ def test_failing_on_a_graph_never_raises_a_methods_place(new_sheet, table):
     assert after.mean is None
 
 
-def test_a_headline_never_averages_over_different_graphs(sheet):
-    sheet.add("fragile", "neural", 0.91, dataset="g0").lose("fragile", dataset="g1", family="neural")
-    (headline,) = duels(sheet, (0.9, 0.8), (0.2, 0.1)).headlines
-    assert (headline.duel.right.algorithm, headline.duel.right.mean) == ("net", pytest.approx(0.45))
-
-
-def test_where_no_pair_met_everywhere_the_headline_says_on_how_many_graphs(sheet):
-    sheet.add("old", scores=0.9, dataset="odd").add("other", "neural", 0.1, dataset="odd")
-    (headline,) = duels(sheet, (0.2, 0.8), (0.3, 0.7)).headlines
-    assert (headline.outcome, sentences.scope(headline.scope)) == ("neural", "2 of 3 graphs")
+def test_a_headline_takes_each_graphs_own_leaders_and_an_interval_over_graphs(sheet):
+    sheet.add("fragile", "neural", 0.95, dataset="g0").lose("fragile", dataset="g1", family="neural")
+    (headline,) = duels(sheet, (0.9, 0.8), (0.2, 0.1), (0.5, 0.3)).headlines
+    assert (summaries.leaders(headline.neural), headline.neural.mean) == (
+        "net and 1 other",
+        pytest.approx(0.45),
+    )
+    expected = stats.ttest_1samp([-0.05, 0.1, 0.2], 0).confidence_interval()
+    assert (headline.gap.low, headline.gap.high) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
     ("pairs", "sentence"),
     [
         ([(0.9, 0.8)], "Classical wins by 0.100 ARI."),
-        ([(0.5, 0.8), (0.3, 0.7)], "Neural wins on average, and on both graphs."),
-        ([(0.5, 0.8), (0.3, 0.7), (0.4, 0.401)], "Neural wins on average, and on 2 of 3 graphs."),
-        ([(0.9, 0.1), (0.3, 0.4)], "Depends on the graph: classical wins on 1 and neural on 1 of 2 graphs."),
-        ([(0.5, 0.502)], "No clear difference: they are within 0.01."),
-        ([([0.9, 0.2], [0.3, 0.6])], "No clear difference: the gap may be noise."),
-        ([([0.9], [0.1])], "No verdict: one seed allows no test."),
+        ([(0.5, 0.8)] * 6, "Neural wins on all 6 graphs."),
+        ([(0.5, 0.8)] * 2, "Neural is ahead on both graphs. That is too few to speak for other graphs."),
+        (
+            [(0.5, 0.8)] * 9 + [(0.8, 0.5)],
+            "Neural wins: of 10 graphs, classical wins on 1 and neural wins on 9.",
+        ),
+        (
+            [(0.9, 0.1), (0.3, 0.4)],
+            "Depends on the graph: of 2 graphs, classical wins on 1 and neural wins on 1.",
+        ),
+        (
+            [(0.9, 0.1), (0.3, 0.301)],
+            "No overall winner: of 2 graphs, classical wins on 1 and it is a draw on 1.",
+        ),
+        ([(0.5, 0.502)], "A draw: they are within 0.01 ARI."),
+        ([(0.5, 0.502)] * 3, "A draw on all 3 graphs."),
+        ([([0.9], [0.1])], "Undecided. One seed allows no test."),
     ],
 )
 def test_the_verdict_as_a_sentence(sheet, pairs, sentence):
     (headline,) = duels(sheet, *pairs).headlines
-    assert sentences.verdict(headline) + sentences.reason(headline) == sentence
+    assert sentences.verdict(headline) + summaries.reason(headline) == sentence
 
 
 def test_graphs_with_features_get_their_own_verdict_only_if_features_were_used(sheet):
@@ -79,8 +90,8 @@ def test_graphs_with_features_get_their_own_verdict_only_if_features_were_used(s
     bare, rich = report.headlines
     assert (sentences.scope(bare.scope), bare.outcome) == ("g0, without features", "classical")
     assert (sentences.scope(rich.scope), rich.outcome) == ("rich, with features", "neural")
-    assert sentences.outsider(rich) == "old reaches 0.600 given graph only."
-    assert report.title[0] == "Classical methods win 1 of 2 comparisons; neural networks win 1."
+    assert summaries.recommendations(rich.each) == "Use old."
+    assert report.title[0] == "Classical methods win 1 of 2 duels; neural networks win 1."
 
 
 def test_the_title_counts_only_duels_of_equal_inputs(sheet):
@@ -90,18 +101,21 @@ def test_the_title_counts_only_duels_of_equal_inputs(sheet):
     sheet.add("old", scores={"auc": 0.9, "mrr": 0.3}, task="link", seconds=0.1)
     sheet.add("net", "neural", {"auc": 0.7, "mrr": 0.301}, task="link", seconds=5.0)
     assert Report(sheet.results).title == (
-        "Classical methods win 1 of 2 comparisons; neural networks win none.",
-        "In 1, there is no clear difference. Not counted: 1 with unequal inputs."
-        " The classical method is typically 50× faster.",
+        "Classical methods win 1 of 2 duels; neural networks win none.",
+        "One is a draw. Not counted: 1 with unequal inputs. The classical method is typically 50× faster.",
     )
 
 
 def test_a_verdict_carries_only_the_caveats_that_can_change_it(sheet):
-    sheet.add("old", scores={"auc": 0.9, "mrr": 0.3}, task="link")
-    sheet.add("net", "neural", {"auc": 0.7, "mrr": 0.2}, task="link")
-    report = Report(sheet.add("coin", "baseline", {"auc": 0.5, "mrr": 0.31}, task="link").results)
-    doubts = [[caveat.name for caveat in report.doubts(line.each)] for line in report.headlines]
-    assert doubts == [[], ["baseline_matches"]]
+    report = duels(sheet.lose("big", dataset="g0"), (0.9, 0.5), stand_in="degrees")
+    assert [caveat.name for caveat in report.caveats] == ["failures", "stand_ins"]
+    assert [caveat.name for caveat in report.doubts(report.headlines[0].each)] == ["failures"]
+
+
+def test_on_one_graph_not_needing_it_is_the_title(sheet):
+    for name, family, graph in (("old", "classical", []), ("net", "neural", ["graph"])):
+        sheet.add(name, family, 0.8, task="classification", given=[*graph, "features", "labels"])
+    assert Report(sheet.results).title[0] == "You do not need the graph: use old."
 
 
 def test_a_method_whose_inputs_follow_the_graph_is_ranked_within_each_kind_of_graph(sheet):

@@ -15,7 +15,7 @@ ENOUGH_ITEMS = 100
 def undecided(board: Board) -> Iterator[Finding]:
     for duel in board.all_duels:
         if duel.outcome == "undecided":
-            rerun = Rerun(seeds=duel.shortfall.seeds) if duel.shortfall.seeds else None
+            rerun = Rerun(seeds=duel.missing_evidence.seeds) if duel.missing_evidence.seeds else None
             yield Finding(board, Weight.QUALIFIES, duel.rows, abs(duel.gap.mean), rerun, duel)
 
 
