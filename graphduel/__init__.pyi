@@ -4,6 +4,7 @@ from .algorithms.declare import (
     embedding as embedding,
     link_scorer as link_scorer,
     partition as partition,
+    regressor as regressor,
 )
 from .bench.api import Leaderboard as Leaderboard, run as run
 from .bench.gate.check import check as check

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
+from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition, regressor
 from graphduel.algorithms.ops.edge_folds import hidden_folds
 from graphduel.core.arrays import Array, Scorer
 from graphduel.datasets.graph import Graph
@@ -26,8 +26,8 @@ def random_groups(graph: Graph, seed: int, k: int | None = None) -> Array:
 
 @classifier(name="random", family="baseline")
 def random_classes(graph: Graph, seed: int, k: int) -> Array:
-    """Chance: a class drawn for each node."""
-    return random_groups(graph, seed, k)
+    """Chance: probabilities drawn for each node."""
+    return np.random.default_rng(seed).dirichlet(np.ones(k), graph.n_nodes)
 
 
 @link_scorer(name="random", family="baseline")
@@ -58,8 +58,15 @@ def degrees_only(graph: Graph, seed: int, scores_unseen: bool = False) -> Scorer
 
 @classifier(family="baseline")
 def majority(labels: Array) -> Array:
-    """The commonest training class, for every node."""
-    return np.full(len(labels), np.bincount(labels[labels >= 0]).argmax())
+    """The shares of the training classes for every node, so the commonest one is always the likeliest."""
+    sizes = np.bincount(labels[labels >= 0])
+    return np.tile(sizes / sizes.sum(), (len(labels), 1))
+
+
+@regressor(family="baseline")
+def mean(values: Array, metric: str = "r2") -> Array:
+    """The mean of the training values for every node, or their median where MAE ranks."""
+    return np.full(len(values), (np.nanmedian if metric == "mae" else np.nanmean)(values))
 
 
 @embedding(family="baseline")

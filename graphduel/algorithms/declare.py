@@ -62,7 +62,7 @@ def _is_range(values: object) -> bool:
 
 
 def algorithm(function: Callable[..., Any] | None = None, /, *, kind: str, **options: Any) -> Any:
-    """Declare an algorithm. `partition`, `classifier`, `link_scorer` and `embedding` do so for the usual kinds.
+    """Declare an algorithm. `partition`, `classifier` and their like do so for the usual kinds.
 
     Parameters
     ----------
@@ -119,7 +119,10 @@ def _decorator(kind: str, returns: str, example: str) -> Callable[..., Any]:
 
 
 partition = _decorator("partition", "a group for each node", "graph.degrees")
-classifier = _decorator("classifier", "a class for each node", "graph.degrees > 10")
+classifier = _decorator(
+    "classifier", "a class, or a row of probabilities, for each node", "graph.degrees > 10"
+)
+regressor = _decorator("regressor", "a number for each node", "graph.degrees")
 link_scorer = _decorator(
     "link_scorer", "a scorer of pairs", "lambda pairs: graph.degrees[pairs].prod(axis=1)"
 )

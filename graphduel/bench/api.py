@@ -43,17 +43,30 @@ class Leaderboard:
     """Its own, since a later run may use the same folder."""
 
     def export(
-        self, task: str, algorithm: str, dataset: str | None = None, top: int = defaults.EXPORTED_LINKS
+        self,
+        task: str,
+        algorithm: str | None = None,
+        dataset: object = None,
+        top: int = defaults.EXPORTED_LINKS,
+        *,
+        held_out: bool = False,
+        **read_options: Any,
     ) -> pd.DataFrame:
         """Fit one method on all the labels or edges, and return its answer under your node ids.
 
         Parameters
         ----------
-        task, algorithm : str
-        dataset : str, optional
-            Which graph, if the run had several.
+        task : str
+        algorithm : str, optional
+            By default, the recommended method.
+        dataset : optional
+            The name of a graph, if the run had several. Or newer data to fit the method on: a path or a graph object.
         top : int, default 1000
             How many new links to list.
+        held_out : bool, default False
+            Return the first seed's test predictions instead.
+        **read_options
+            `labels`, `features` and the like for newer data, where they differ from the run's.
 
         Examples
         --------
@@ -61,9 +74,10 @@ class Leaderboard:
         >>> list(board.export("community", "leiden"))
         ['node', 'community']
         """
-        from graphduel.bench.export import export
+        from graphduel.bench.export import Wanted, export
 
-        return export(self._request, self._run, task, algorithm, dataset, top, warnings.warn)
+        wanted = Wanted(task, algorithm, dataset, top, held_out, _read_options(read_options))
+        return export(self._request, self._run, wanted, warnings.warn)
 
     def __repr__(self) -> str:
         return self._text
@@ -137,7 +151,8 @@ def run(
         The address of a Dask scheduler to run on.
     quiet : bool, default False
     **read_options
-        `source`, `target`, `weight` and `header`, for an edge list that does not explain itself.
+        `source`, `target`, `weight` and `header`, for an edge list that does not explain itself. `split` gives your
+        own train, validation and test nodes as `labels` gives classes, and `exclude` names columns to leave out.
 
     Returns
     -------

@@ -26,6 +26,7 @@ from graphduel.bench.tuning import tuned
 from graphduel.core.errors import UsageError
 from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
+from graphduel.reports.columns import column_sentences
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store
 from graphduel.verdicts.rounds import next_round
@@ -136,12 +137,16 @@ def _introduce(prepared: Prepared, console: Console) -> None:
     if prepared.left_out:
         console.print(f"Left out, as they fit none of these tasks: {', '.join(prepared.left_out)}")
     for label, info in plan.datasets.items():
-        if len(plan.datasets) <= LISTED_DATASETS or (info.cleaning and not info.credit):
+        if len(plan.datasets) <= LISTED_DATASETS or (
+            (info.cleaning or info.columns or info.notes) and not info.credit
+        ):
             nouns = ("nodes", "edges", "classes", "features")
             size = ", ".join(f"{getattr(info, noun):,} {noun}" for noun in nouns if getattr(info, noun))
             console.print(
                 "; ".join([f"{label}: {size}", *(f"{what}: {n:,}" for what, n in info.cleaning.items())])
             )
+            for line in column_sentences(info) + info.notes:
+                console.print(f"  {line}")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from rich.table import Table
 from graphduel.bench.console import console
 from graphduel.cli import options
 from graphduel.core.errors import UsageError, unknown
+from graphduel.core.settings import name_of
 
 if TYPE_CHECKING:
     from graphduel.cli.listing import Rows
@@ -57,9 +58,15 @@ def show(
         str, typer.Argument(metavar="NAME|PATH", help="A dataset's name, or your file or folder.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="T", help="classification or regression, where the labels could be either."),
+    ] = None,
     plugins: options.Plugins = None,
     labels: options.Labels = None,
     features: options.Features = None,
+    split: options.Split = None,
+    exclude: options.Exclude = None,
     source: options.Source = None,
     target: options.Target = None,
     weight: options.Weight = None,
@@ -70,7 +77,9 @@ def show(
     from graphduel.bench.plugins.registry import Registry
     from graphduel.datasets.io.options import ReadOptions
 
-    reading = ReadOptions(labels, features, source, target, weight, header)
+    reading = ReadOptions(labels, features, source, target, weight, header, split, exclude).for_tasks(
+        map(name_of, task or [])
+    )
     choice, *more = choose_datasets(dataset, Registry(plugins or [], only_datasets=True), reading, None)
     if more:
         raise UsageError(f"Show one dataset at a time: {dataset} is a sweep.")
@@ -81,14 +90,14 @@ def show(
         return
     table = Table(show_header=False, box=None, pad_edge=False)
     for name, value in facts.items():
-        if value not in ("", [], {}, None):
-            table.add_row(name.replace("_", " "), _in_words(value))
+        if value not in ("", [], {}, None) and name != "columns":
+            table.add_row("columns" if name == "taken_as" else name.replace("_", " "), _in_words(value))
     console().print(table, soft_wrap=False)
 
 
 def _in_words(value: object) -> str:
     if isinstance(value, dict):
-        return "\n".join(f"{name}: {count:,}" for name, count in value.items())
+        return "\n".join(f"{name}: {_in_words(each)}" for name, each in value.items())
     if isinstance(value, list):
         return "\n".join(value)
     if isinstance(value, bool):

@@ -13,12 +13,17 @@ def _own_graph(metavar: str, help: str) -> typer.models.OptionInfo:
 
 
 Labels = Annotated[
-    str | None, _own_graph("FILE[:COLUMN]|ATTRIBUTE", "A table of node ids and labels, or a node attribute.")
+    str | None,
+    _own_graph(
+        "FILE[:COLUMN]|ATTRIBUTE", "A table of node ids and classes or quantities, or a node attribute."
+    ),
 ]
 Features = Annotated[
     str | None,
-    _own_graph("FILE[:COLUMNS]|ATTRIBUTES", "A table of node ids and numbers, or node attributes."),
+    _own_graph("FILE[:COLUMNS]|ATTRIBUTES", "A table of node ids and other columns, or node attributes."),
 ]
+Split = Annotated[str | None, _own_graph("FILE[:COLUMN]", "Your own train, validation and test nodes.")]
+Exclude = Annotated[list[str] | None, _own_graph("COLUMNS", "Columns that are not features.")]
 Source = Annotated[
     str | None, _own_graph("COLUMN", "The column of each edge's first node: a name, or a position from 1.")
 ]

@@ -18,7 +18,9 @@ app = typer.Typer(no_args_is_help=True, help="Start a plugin, or check one.")
 @app.command()
 def new(
     name: Annotated[str, typer.Argument(help="The algorithm's name.")],
-    kind: Annotated[str, typer.Option(help="partition, classifier, link_scorer or embedding.")] = "partition",
+    kind: Annotated[
+        str, typer.Option(help="partition, classifier, regressor, link_scorer or embedding.")
+    ] = "partition",
 ) -> None:
     """Write a plugin file that runs as it is."""
     from graphduel.bench.plugin_tools.starter import write_starter

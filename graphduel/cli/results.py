@@ -11,7 +11,7 @@ from graphduel.cli import options
 from graphduel.core import defaults
 from graphduel.core.errors import UsageError
 
-PREVIEW_ROWS = 10
+PREVIEW_ROWS, PREVIEW_COLUMNS = 10, 8
 
 
 def report(
@@ -92,10 +92,21 @@ def _tolerance(text: str) -> tuple[str, float]:
 def export(
     folder: options.RunFolder,
     task: Annotated[str, typer.Option(metavar="T", help="One of the run's tasks.")],
-    algorithm: Annotated[str, typer.Option(metavar="A", help="The method whose answer you want.")],
-    dataset: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which graph, if the run had several.")
+    algorithm: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A", help="The method whose answer you want.", show_default="the recommended one"
+        ),
     ] = None,
+    dataset: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|PATH", help="Which of the run's graphs, or newer data to fit the method on."
+        ),
+    ] = None,
+    held_out: Annotated[
+        bool, typer.Option("--held-out", help="Write the first seed's test predictions.")
+    ] = False,
     to: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A .csv or .parquet file.", show_default="a CSV file in DIR"),
@@ -103,24 +114,35 @@ def export(
     top: Annotated[
         int, typer.Option(metavar="N", help="How many new links to list.")
     ] = defaults.EXPORTED_LINKS,
+    labels: options.Labels = None,
+    features: options.Features = None,
+    split: options.Split = None,
+    exclude: options.Exclude = None,
+    source: options.Source = None,
+    target: options.Target = None,
+    weight: options.Weight = None,
+    header: options.Header = None,
     timeout: options.Timeout = defaults.TIMEOUT_SECONDS,
     memory: options.Memory = None,
 ) -> None:
     """Fit one method on all your labels or edges, and write its answer under your node ids."""
-    from graphduel.bench.export import ExportFailed, export_stored, table_bytes
+    from graphduel.bench.export import ExportFailed, Wanted, export_stored, table_bytes
     from graphduel.bench.folder import Folder
     from graphduel.bench.planning.job import Limits
+    from graphduel.datasets.io.options import ReadOptions
 
-    name = re.sub(r"[^\w.=-]+", "_", "-".join(filter(None, (task, dataset, algorithm))))
-    file = to or folder / f"{name}.csv"
+    reading = ReadOptions(labels, features, source, target, weight, header, split, exclude)
+    wanted = Wanted(task, algorithm, dataset, top, held_out, reading)
     with Folder.open(folder) as opened:
-        opened.claim([file.absolute()])
+        opened.claim([to.absolute()] if to else [])
         try:
-            limits, warn = Limits(timeout, memory), console(stderr=True).print
-            table = export_stored(opened.store, task, algorithm, dataset, top, limits, warn)
+            table = export_stored(opened.store, wanted, Limits(timeout, memory), console(stderr=True).print)
         except ExportFailed as failure:
             console(stderr=True).print(f"Error: {failure}")
             raise typer.Exit(1) from None
+        algorithm = table.attrs["algorithm"]
+        parts = task, dataset and Path(dataset).name, algorithm, "held-out" if held_out else ""
+        file = to or folder / (re.sub(r"[^\w.=-]+", "_", "-".join(filter(None, parts))) + ".csv")
         opened.write({file.absolute(): table_bytes(table, file)})
-    console().print(table.head(PREVIEW_ROWS).to_string(index=False))
-    console().print(f"Wrote {len(table):,} rows to {file}")
+    console().print(table.head(PREVIEW_ROWS).to_string(index=False, max_cols=PREVIEW_COLUMNS))
+    console().print(f"Wrote {len(table):,} rows from {algorithm} to {file}")

@@ -9,6 +9,9 @@ from graphduel.bench.console import console
 from graphduel.cli import options
 from graphduel.cli.options import RUNNING
 from graphduel.core import defaults
+from graphduel.core.errors import UsageError
+
+MOST_REASONS = 3
 
 
 def run(
@@ -55,6 +58,8 @@ def run(
     ] = False,
     labels: options.Labels = None,
     features: options.Features = None,
+    split: options.Split = None,
+    exclude: options.Exclude = None,
     source: options.Source = None,
     target: options.Target = None,
     weight: options.Weight = None,
@@ -94,7 +99,7 @@ def run(
         seeds=int(seeds) if seeds and seeds.isdecimal() else seeds,
         margin=margin,
         budget=budget,
-        options=ReadOptions(labels, features, source, target, weight, header),
+        options=ReadOptions(labels, features, source, target, weight, header, split, exclude),
         tune=tune,
         device=device,
     )
@@ -107,5 +112,8 @@ def run(
 
         terminal.print(f"The leaderboard is {out / 'leaderboard.html'}\n")
         terminal.print(summary(results), soft_wrap=False)
+    if all(each.outcome.status == "skipped" for each in results.runs):
+        reasons = list(dict.fromkeys(each.outcome.message for each in results.runs))
+        raise UsageError(f"Nothing ran, because every run was skipped: {'; '.join(reasons[:MOST_REASONS])}.")
     if any(each.outcome.status == "failed" for each in results.runs):
         raise typer.Exit(1)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 
 def digest(*values: Any) -> str:
-    """A hash of arrays, sparse matrices, dataclasses, containers and plain values.
+    """A hash of arrays, sparse matrices, DataFrames, dataclasses, containers and plain values.
 
     An object with a `fingerprint` is hashed by that, so that large data is read once.
     """
@@ -37,6 +37,10 @@ def _feed(state: Any, value: Any) -> None:
     elif sparse.issparse(value):
         rows = value.tocsr()
         _feed(state, (rows.shape, rows.indptr, rows.indices, rows.data))
+    elif hasattr(value, "iloc"):
+        from pandas.util import hash_pandas_object
+
+        _feed(state, (repr(list(value.dtypes.items())), hash_pandas_object(value).to_numpy()))
     elif hasattr(value, "fingerprint"):
         _feed(state, value.fingerprint)
     elif dataclasses.is_dataclass(value):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +11,13 @@ from numpy.typing import ArrayLike
 from graphduel.core.arrays import Array, Matrix
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
+from graphduel.datasets.columns import NodeColumns, encoded
 from graphduel.datasets.edge_table import Cleaning, EdgeTable
 from graphduel.datasets.features import prepared_features
 from graphduel.datasets.graph import Graph
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,11 @@ class LabelSplit:
     train: Array
     validation: Array
     test: Array
+
+    @classmethod
+    def from_masks(cls, train: Array, validation: Array, test: Array) -> "list[LabelSplit]":
+        """Each has a row for each split, and a column for each node."""
+        return [cls(*map(np.flatnonzero, masks)) for masks in zip(train, validation, test, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -42,15 +52,17 @@ class Dataset:
     """A graph with everything that is known about it.
 
     `graph` and `features` are what algorithms see: the simple undirected view of the edges, and the numeric view
-    of the nodes' columns. A task may also use `edges` and `node_columns`, which keep both as they were read.
+    of the nodes' columns. A task may also use `edges` and `table`, which keep both as they were read.
 
     Parameters
     ----------
     graph : Graph
     labels : array of int, optional
         A class for each node, and a negative number where it is unknown.
-    features : array or sparse array, optional
-        A row for each node.
+    features : array, sparse array or DataFrame, optional
+        A row for each node. A DataFrame may hold categories, dates and missing values.
+    values : array of float, optional
+        In place of labels, a quantity for each node, and NaN where it is unknown.
 
     Examples
     --------
@@ -81,13 +93,24 @@ class Dataset:
     """Fetches the published link split, if there is one. It is pickled to reach the workers."""
     edge_table: EdgeTable | None = None
     """The table that `graph` was made from, if it was read from one."""
-    node_columns: dict[str, Array] = field(default_factory=dict)
-    """The named columns that `features` was made from, each with its own type."""
+    columns: NodeColumns | None = None
+    """The table that `features` was made from, if it was made from one."""
+    values: Array | None = None
+    """A quantity to predict for each node, and NaN where it is unknown."""
+    more_splits: tuple[LabelSplit, ...] = ()
+    """Where several splits are published, those after `public_split`."""
+    notes: tuple[str, ...] = ()
+    """Sentences about how it was read, which the user should see."""
 
     def __post_init__(self) -> None:
         n_nodes = self.graph.n_nodes
         if self.labels is not None:
             object.__setattr__(self, "labels", _checked_labels(self.labels, n_nodes))
+        if self.values is not None:
+            object.__setattr__(self, "values", _checked_values(self.values, n_nodes))
+        if hasattr(self.features, "iloc"):
+            for name, value in zip(("features", "columns"), encoded(self.features), strict=True):
+                object.__setattr__(self, name, value)
         if self.features is not None:
             object.__setattr__(self, "features", prepared_features(self.features, n_nodes))
 
@@ -100,12 +123,29 @@ class Dataset:
         )
 
     @property
+    def table(self) -> "pd.DataFrame | None":
+        """The nodes' columns with their own types or, for a plain matrix, the features."""
+        import pandas as pd
+
+        if self.columns or self.features is None:
+            return self.columns and self.columns.table
+        return pd.DataFrame(
+            self.features if isinstance(self.features, np.ndarray) else self.features.toarray()
+        )
+
+    @property
+    def target(self) -> Literal["classes", "quantity"] | None:
+        return "classes" if self.labels is not None else None if self.values is None else "quantity"
+
+    @property
     def n_classes(self) -> int:
         return 0 if self.labels is None else int(self.labels.max()) + 1
 
     @property
     def n_labelled(self) -> int:
-        return 0 if self.labels is None else int((self.labels >= 0).sum())
+        if self.labels is not None:
+            return int((self.labels >= 0).sum())
+        return 0 if self.values is None else int(np.isfinite(self.values).sum())
 
     @property
     def n_features(self) -> int:
@@ -117,7 +157,9 @@ class Dataset:
         # A published split is known by its files' hashes, which spares the download.
         links = self.fixed_links and (getattr(self.fixed_links, "fingerprint", None) or self.fixed_links())
         traits = (self.labels_are_roles, self.edges_from_features, links or False)
-        return digest(self.graph, self.labels, self.features, self.public_split, traits)
+        # Last, and only if there are any, so that other datasets keep the hashes that baselines hold.
+        rarer = (self.values, self.more_splits) if self.values is not None or self.more_splits else ()
+        return digest(self.graph, self.labels, self.features, self.public_split, traits, *rarer)
 
 
 def _checked_labels(labels: ArrayLike, n_nodes: int) -> Array:
@@ -132,3 +174,12 @@ def _checked_labels(labels: ArrayLike, n_nodes: int) -> Array:
     classes = np.full(n_nodes, -1, dtype=np.int64)
     classes[known] = np.unique(given[known], return_inverse=True)[1]
     return classes
+
+
+def _checked_values(values: ArrayLike, n_nodes: int) -> Array:
+    given = np.asarray(values)
+    if given.shape != (n_nodes,) or given.dtype.kind not in "iuf" or np.isinf(given).any():
+        raise UsageError(f"Values must be {n_nodes} finite numbers or NaN, one for each node.")
+    if np.isnan(given).all():
+        raise UsageError("No node has a value.")
+    return given.astype(np.float64)

@@ -25,7 +25,7 @@ class Cleaning:
     repeats: int = _count("repeated edges merged")
     added_nodes: int = _count("isolated nodes added from the labels or features")
     lookalike_names: int = _count("names that differ only in letter case kept apart")
-    label_columns: int = _count("label columns left out of the features")
+    nodes_without_row: int = _count("nodes with no row of features, whose values are taken as missing")
     assumed_labels: int = _count("unlabelled nodes put in class 0, as is customary")
     unknown_labels: dict[str, int] = field(default_factory=dict)
     """By the mark that was taken to mean unknown."""

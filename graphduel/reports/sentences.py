@@ -156,7 +156,9 @@ def no_duel(board: Board) -> str:
 def size(board: Board) -> str:
     data = board.data
     parts = [wording.count(data.nodes, "node"), wording.count(data.edges, "edge")]
-    parts += [f"{data.classes:,} classes"] if data.classes > 1 else []
+    parts += (
+        [f"{data.classes:,} classes"] if data.classes > 1 else ["a quantity"] if data.has_quantity else []
+    )
     return ", ".join([*parts, wording.count(data.features, "feature")] if data.features else parts)
 
 

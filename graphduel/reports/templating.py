@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from graphduel.reports import sentences, summaries, tuning, wording
+from graphduel.reports.columns import column_sentences
 from graphduel.reports.escaping import latex_text, markdown_text
 from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Panel
@@ -44,6 +45,7 @@ def _environment(suffix: str) -> jinja2.Environment:
         "tell": sentences,
         "tuning": tuning,
         "scale": _scale,
+        "column_sentences": column_sentences,
     }
     environment.filters |= {
         "with_score": wording.with_score,

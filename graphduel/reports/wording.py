@@ -8,7 +8,10 @@ from graphduel.verdicts.rows import UNGROUPED_INPUTS, Row
 from graphduel.verdicts.statistics import Estimate
 
 _METRICS = {
-    **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr")},
+    **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr", "mae")},
+    "r2": "R²",
+    "spearman": "Spearman",
+    "balanced_accuracy": "balanced accuracy",
     **{f"hits@{k}": f"Hits@{k}" for k in (10, 50, 100)},
     "macro_f1": "macro F1",
     "davies_bouldin": "Davies-Bouldin",

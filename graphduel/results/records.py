@@ -56,6 +56,8 @@ class Facts:
     """The share of ranked positives that tie with one of their negatives."""
     negatives: int = 0
     """How many negatives each positive was ranked against."""
+    log_unit: float = 0.0
+    """If a quantity was scored as log(1 + quantity / unit), that unit."""
 
     def __or__(self, other: "Facts") -> "Facts":
         return replace(self, **{name: value for name, value in vars(other).items() if value})
@@ -122,6 +124,8 @@ class Outcome:
     tuning: Search | None = None
     jackknife: dict[str, list[float]] = field(default_factory=dict)
     """Only on a fixed test set: each ranking metric, with each group of the scored items left out in turn."""
+    column_scores: dict[str, float] = field(default_factory=dict)
+    """Under the first few seeds: the first ranking metric of the node columns that do best alone."""
 
     @property
     def cost(self) -> float:
@@ -145,6 +149,14 @@ class AnswerArrays:
     """Roles × classes: the number of nodes."""
     profile: dict[str, Array] = field(default_factory=dict)
     """Structural measures of each node, by name."""
+    confusion: Array | None = None
+    """True classes × predicted classes: the number of test nodes."""
+    class_sizes: Array | None = None
+    """Among the test nodes."""
+    precision: Array | None = None
+    """For the rarest class among the test nodes, at evenly spaced levels of recall up to 1."""
+    quantities: Array | None = None
+    """For some test nodes, the true quantity and the predicted one."""
 
 
 @dataclass(frozen=True)
@@ -249,6 +261,12 @@ class DatasetInfo:
     """Whether each seed has its own graph."""
     hashes: list[str]
     """Of its content: one, or one for each seed."""
+    has_quantity: bool = False
+    columns: dict[str, str] = field(default_factory=dict)
+    """How each column of a node table was taken."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why each of its other columns is no feature."""
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -43,10 +43,36 @@ def as_groups(answer: Any, n_nodes: int) -> Array:
 
 
 def as_classes(answer: Any, n_nodes: int) -> Array:
+    return likeliest(as_classes_or_probabilities(answer, n_nodes))
+
+
+def as_classes_or_probabilities(answer: Any, n_nodes: int) -> Array:
+    """A class for each node, or a row that adds up to one."""
+    answer = _array(_in_node_order(answer, n_nodes))
+    if answer.ndim == 2 and len(answer) == n_nodes and answer.shape[1] > 1:
+        rows = _numbers(answer, "The array of probabilities").astype(np.float64)
+        if not np.isfinite(rows).all() or rows.min() < 0:
+            raise BadAnswer("Probabilities must be finite and not negative. Pass logits through a softmax.")
+        rows = np.where(rows.any(axis=1, keepdims=True), rows, 1)
+        return rows / rows.sum(axis=1, keepdims=True)
     classes = _per_node(answer, n_nodes, "a class")
     if classes.dtype.kind not in "biuf":
         raise BadAnswer(f"Classes must be integers, not values like {classes[0]!r}.")
     return classes.astype(np.int64)
+
+
+def likeliest(answer: Array) -> Array:
+    """Classes, from classes or probabilities."""
+    return answer.argmax(axis=1) if answer.ndim == 2 else answer
+
+
+def as_quantities(answer: Any, n_nodes: int) -> Array:
+    values = _numbers(_in_node_order(answer, n_nodes), "The answer").astype(np.float64)
+    if values.shape not in ((n_nodes,), (n_nodes, 1)):
+        raise BadAnswer(f"Expected a number for each of the {n_nodes} nodes, and got shape {values.shape}.")
+    if np.isinf(values).any():
+        raise BadAnswer("The answer holds infinite values.")
+    return values.ravel()
 
 
 def as_vectors(answer: Any, n_nodes: int) -> Array:
@@ -75,9 +101,12 @@ def as_scorer(answer: Any, n_nodes: int) -> Scorer:
 
 PARTITION = Kind("partition", as_groups, is_array=True)
 CLASSIFIER = Kind("classifier", as_classes, is_array=True)
+PROBABILISTIC_CLASSIFIER = Kind("classifier", as_classes_or_probabilities, is_array=True)
+"""For a task that keeps a classifier's probabilities."""
+REGRESSOR = Kind("regressor", as_quantities, is_array=True)
 LINK_SCORER = Kind("link_scorer", as_scorer)
 EMBEDDING = Kind("embedding", as_vectors, is_array=True)
-STANDARD_KINDS = {kind.name: kind for kind in (PARTITION, CLASSIFIER, LINK_SCORER, EMBEDDING)}
+STANDARD_KINDS = {kind.name: kind for kind in (PARTITION, CLASSIFIER, REGRESSOR, LINK_SCORER, EMBEDDING)}
 
 
 def _is_node_set(item: Any) -> bool:

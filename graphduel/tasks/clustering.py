@@ -8,10 +8,16 @@ from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import Facts
 from graphduel.tasks.declare import Head, Problem, task
 from graphduel.tasks.heads import cluster
-from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition
+from graphduel.tasks.inputs import NODE_INPUTS, TABLE, node_data
+from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition, scored_table
 
 
-@task(kinds=("partition", "embedding"), metrics={"ari": 1, "nmi": 1, "modularity": 1}, check=check_k)
+@task(
+    kinds=("partition", "embedding"),
+    metrics={"ari": 1, "nmi": 1, "modularity": 1},
+    inputs=(*NODE_INPUTS, TABLE),
+    check=check_k,
+)
 def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
     """Divide the nodes into a given number of groups, without labels."""
     count = k or dataset.n_classes
@@ -21,7 +27,7 @@ def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
         raise Skip(f"k={count} is more than the graph's {dataset.graph.n_nodes} nodes")
     scored = labelled_nodes(dataset)
     label_free = Problem(
-        {"graph": dataset.graph, "features": dataset.features, "k": count},
+        {"graph": dataset.graph, **node_data(dataset), "k": count},
         partial(score_partition, dataset, scored[:0], Facts()),
         heads={"embedding": Head(lambda vectors, seed: cluster(vectors, count, seed), uses=("k",))},
         ranked_by=("modularity",),
@@ -32,6 +38,7 @@ def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
         inputs=label_free.inputs | {"truth": dataset.labels},
         score=partial(score_partition, dataset, scored, Facts()),
         ranked_by=("ari",) if len(scored) else ("modularity",),
+        tabulate=partial(scored_table, "cluster", dataset, scored),
         for_tuning=lambda *_: label_free,
         for_export=lambda *_: label_free,
     )

@@ -10,11 +10,12 @@ from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.datasets.dataset import Dataset, LabelSplit
 from graphduel.results.records import Facts
+from graphduel.tasks.answers import PROBABILISTIC_CLASSIFIER, likeliest
 from graphduel.tasks.declare import Head, Problem, task
 from graphduel.tasks.group_count import estimate_group_count
 from graphduel.tasks.heads import cluster
-from graphduel.tasks.inputs import Estimated, Missing
-from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition
+from graphduel.tasks.inputs import LABELLED_INPUTS, Estimated, Missing, node_data
+from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition, scored_table
 from graphduel.tasks.splits.labels import (
     check_label_split,
     export_split,
@@ -31,14 +32,16 @@ def _check(**settings: Any) -> None:
 
 
 @task(
-    kinds=("partition", "classifier", "embedding"),
+    kinds=("partition", PROBABILISTIC_CLASSIFIER, "embedding"),
     metrics={"ari": 1, "nmi": 1, "fmi": 1, "modularity": 1, "communities": 0},
+    inputs=LABELLED_INPUTS,
     check=_check,
     recommend_without=("labels",),
 )
 def community(
     dataset: Dataset,
     rng: np.random.Generator,
+    seed: int = 0,
     *,
     labelled: float = 0.2,
     validation: float = 0.5,
@@ -53,9 +56,9 @@ def community(
         raise Skip("the graph has no classes to count for k=known")
     lacking = {}
     try:
-        parts = split_labels(dataset, rng, labelled, validation, per_class, split)
+        parts = split_labels(dataset, rng, labelled, validation, per_class, split, seed)
     except Skip as reason:
-        if split == "public":
+        if split == "public" and dataset.labels is not None:
             raise
         parts = LabelSplit(nobody, nobody, nobody)
         lacking = dict.fromkeys(("labels", "validation"), Missing(str(reason)))
@@ -79,7 +82,12 @@ def community(
 def _problem(
     dataset: Dataset, k: int | str | None, parts: LabelSplit, scored: Array, is_fixed: bool = False
 ) -> Problem:
-    inputs: dict[str, Any] = {"graph": dataset.graph, "features": dataset.features, "truth": dataset.labels}
+    inputs: dict[str, Any] = {
+        "graph": dataset.graph,
+        **node_data(dataset),
+        "truth": dataset.labels,
+        "metric": "accuracy",
+    }
     n_taught = None
     if dataset.labels is not None and len(parts.train):
         classes, numbered = training_classes(dataset.labels, parts)
@@ -97,6 +105,10 @@ def _problem(
     return Problem(
         inputs,
         partial(score_partition, dataset, scored, facts, is_fixed=is_fixed),
-        heads={"embedding": Head(from_embedding, uses=("k",) if told else ())},
+        heads={
+            "classifier": lambda answer, seed: likeliest(answer),
+            "embedding": Head(from_embedding, uses=("k",) if told else ()),
+        },
         ranked_by=("ari",) if len(scored) else ("modularity",),
+        tabulate=partial(scored_table, "community", dataset, scored),
     )

@@ -12,7 +12,7 @@ from graphduel.core.seeds import stream
 from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import AnswerArrays, Facts, Metric
 from graphduel.tasks.answers import STANDARD_KINDS, Kind
-from graphduel.tasks.inputs import NODE_INPUTS, Input
+from graphduel.tasks.inputs import LABELLED_INPUTS, NODE_INPUTS, VALUES, Input
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,9 @@ class Problem:
         Takes the same, and gives the problem with nothing held out, which has `tabulate`.
     tabulate : callable, optional
         From a prediction to columns. `node`, `source` and `target` hold nodes; `class` and `label` hold classes.
+        The problem itself may have one too, for its held-out predictions.
+    column_scores : callable, optional
+        Gives the first ranking metric of the node columns that do best alone, by name.
 
     Examples
     --------
@@ -77,11 +80,12 @@ class Problem:
     for_tuning: Callable[[str, bool], "Problem"] | None = None
     for_export: Callable[[str, bool], "Problem"] | None = None
     tabulate: Callable[[Any], dict[str, Array]] | None = None
+    column_scores: Callable[[], dict[str, float]] | None = None
 
 
 class Task(Component):
     axis = "task"
-    offered = ("dataset", "rng")
+    offered = ("dataset", "rng", "seed")
 
     def __init__(
         self,
@@ -103,7 +107,7 @@ class Task(Component):
         self.kinds = {
             kind.name: kind for kind in (STANDARD_KINDS[k] if isinstance(k, str) else k for k in kinds)
         }
-        standard = {offer.name: offer for offer in NODE_INPUTS}
+        standard = {offer.name: offer for offer in (*LABELLED_INPUTS, VALUES)}
         self.offers = [
             standard.get(offer, Input(offer)) if isinstance(offer, str) else offer for offer in inputs
         ]
@@ -115,12 +119,12 @@ class Task(Component):
             raise self.fault("metrics maps each name to 1 (higher is better), -1 (lower is) or 0 (neither)")
 
     def pose(self, dataset: Dataset, settings: dict[str, Any], seed: int) -> Problem:
-        offered = {"dataset": dataset, "rng": stream(seed, "split")}
+        offered = {"dataset": dataset, "rng": stream(seed, "split"), "seed": seed}
         return self.function(**{name: offered[name] for name in self.inputs}, **settings)
 
 
 def task(**options: Any) -> Callable[[Callable[..., Problem]], Task]:
-    """Declare a task: a function of `dataset` and `rng` that returns a `Problem` or raises `Skip`.
+    """Declare a task: a function of `dataset`, `rng` and `seed` that returns a `Problem` or raises `Skip`.
 
     Parameters
     ----------

@@ -5,6 +5,7 @@ scikit-learn is imported where it is used: a run without embeddings would wait a
 
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -13,9 +14,12 @@ from graphduel.core.seeds import stream
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import sample_non_edges, scorable_nodes
 from graphduel.tasks.scoring.metrics import auc
+from graphduel.tasks.scoring.supervised import class_weights, unweighted, validation_score
 
 STARTS = 10
 INVERSE_PENALTIES = (1.0, 0.001, 0.01, 0.1, 10.0, 100.0)
+RIDGE_PENALTIES = (1.0, 0.01, 0.1, 10.0, 100.0, 1000.0, 10_000.0)
+PRIOR_POWERS = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_FITTED_PAIRS = 5000
 CHUNK_CELLS = 2**19
 
@@ -32,38 +36,88 @@ def cluster(vectors: Array, k: int, seed: int) -> Array:
     return k_means(unit_rows(vectors).astype(np.float32), k, seed)
 
 
-def classify(vectors: Array, labels: Array, validation: Array | None) -> Array:
-    return best_logistic([standardise(vectors)], labels, validation, INVERSE_PENALTIES)
+def classify(vectors: Array, labels: Array, validation: Array | None, metric: str = "accuracy") -> Array:
+    return best_logistic([standardise(vectors)], labels, validation, INVERSE_PENALTIES, metric)
+
+
+def regress(vectors: Array, values: Array, validation: Array | None, metric: str = "r2") -> Array:
+    return best_ridge([standardise(vectors)], values, validation, metric)
 
 
 def best_logistic(
-    candidates: Sequence[Matrix], labels: Array, validation: Array | None, inverse_penalties: Sequence[float]
+    candidates: Sequence[Matrix],
+    labels: Array,
+    validation: Array | None,
+    inverse_penalties: Sequence[float],
+    metric: str = "accuracy",
 ) -> Array:
-    """Each node's class by logistic regression on the training labels.
+    """Each node's class probabilities, by logistic regression on the training labels.
 
-    Validation accuracy chooses among the candidate inputs and the penalties, and validation likelihood breaks
+    The metric on validation nodes chooses among the candidate inputs and the penalties, and their likelihood breaks
     ties. Without validation labels, the first of each is taken.
     """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
-    train = np.flatnonzero(labels >= 0)
-    classes = np.unique(labels[train])
+    train, weights = np.flatnonzero(labels >= 0), class_weights(labels, metric)
 
     def probabilities(points: Matrix, c: float) -> Array:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return LogisticRegression(C=c).fit(points[train], labels[train]).predict_proba(points)
+            model = LogisticRegression(C=c).fit(points[train], labels[train], weights[labels[train]])
+        return model.predict_proba(points) @ np.eye(len(weights))[model.classes_]
 
     fits = (probabilities(points, c) for points in candidates for c in inverse_penalties)
     if validation is None:
-        return classes[next(fits).argmax(axis=1)]
-    held, truth = validation >= 0, validation[validation >= 0]
+        return unweighted(next(fits), weights)
+    held = np.flatnonzero(validation >= 0)
 
-    def validation_score(chances: Array) -> tuple[float, float]:
-        of_truth = (chances[held] * (classes == truth[:, None])).sum(axis=1)
-        return np.mean(classes[chances[held].argmax(axis=1)] == truth), np.log(of_truth + 1e-12).mean()
+    def score(chances: Array) -> tuple[float, float]:
+        return validation_score(metric, validation, chances), np.log(
+            chances[held, validation[held]] + 1e-12
+        ).mean()
 
-    return classes[max(fits, key=validation_score).argmax(axis=1)]
+    return unweighted(max(fits, key=score), weights)
+
+
+def best_ridge(
+    candidates: Sequence[Matrix], values: Array, validation: Array | None, metric: str = "r2"
+) -> Array:
+    """Each node's quantity by ridge regression, chosen as in `best_logistic`."""
+    from sklearn.linear_model import Ridge
+
+    train = np.flatnonzero(np.isfinite(values))
+    centre, scale = values[train].mean(), values[train].std() or 1.0
+    targets = (values[train] - centre) / scale
+    fits = (
+        centre + scale * Ridge(penalty).fit(points[train], targets).predict(points).astype(np.float64)
+        for points in candidates
+        for penalty in RIDGE_PENALTIES
+    )
+    return next(fits) if validation is None else max(fits, key=partial(validation_score, metric, validation))
+
+
+def decide(probabilities: Array, labels: Array, validation: Array | None, metric: str) -> Array:
+    """Each node's class. The likeliest one suits only accuracy, since it is seldom a rare class.
+
+    Under AUC or AP on two classes, the rare one is given to as large a share of the nodes as it has in training.
+    Otherwise the probabilities are divided by a power of the class sizes, which validation nodes choose.
+    """
+    sizes = np.bincount(labels[labels >= 0])
+    if metric == "accuracy":
+        return probabilities.argmax(axis=1)
+    if metric in ("auc", "ap") and len(sizes) == 2:
+        rare = int(sizes[1] <= sizes[0])
+        cut = min(np.quantile(probabilities[:, rare], 1 - sizes[rare] / sizes.sum()), 0.5)
+        return np.where(probabilities[:, rare] > cut, rare, 1 - rare)
+    judge = "balanced_accuracy" if metric == "balanced_accuracy" else "macro_f1"
+    powers = (1.0 if metric == "balanced_accuracy" else 0.5, *PRIOR_POWERS)
+    adjusted = (probabilities / sizes**power for power in powers)
+    best = (
+        next(adjusted)
+        if validation is None
+        else max(adjusted, key=partial(validation_score, judge, validation))
+    )
+    return best.argmax(axis=1)
 
 
 def link_scorer(vectors: Array, graph: Graph, validation: tuple[Array, Array] | None, seed: int) -> Scorer:

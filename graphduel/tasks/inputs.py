@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from graphduel.datasets.dataset import Dataset
+
 
 @dataclass(frozen=True)
 class Input:
@@ -39,10 +41,28 @@ class Estimated:
     """What a method gets instead if it is handed labels, which tell it anyway."""
 
 
+@dataclass(frozen=True)
+class Deferred:
+    """In place of an input that is costly to make. It is made only for a method that names it, and is not timed."""
+
+    make: Callable[[], object]
+
+
+def node_data(dataset: Dataset) -> dict[str, object]:
+    """The inputs `features` and `table`."""
+    table = (
+        Missing("the graph has no features") if dataset.features is None else Deferred(lambda: dataset.table)
+    )
+    return {"features": dataset.features, "table": table}
+
+
 GRAPH, FEATURES, K, TRUTH = Input("graph"), Input("features"), Input("k"), Input("truth")
+TABLE, METRIC = Input("table", given_as="features"), Input("metric", given_as="")
+VALUES = Input("values", given_as="labels", per_seed=True)
 LABELS = Input("labels", per_seed=True)
 VALIDATION_LABELS = Input("validation", given_as="labels", per_seed=True)
 VALIDATION_PAIRS = Input("validation", given_as="", per_seed=True)
 SCORES_UNSEEN = Input("scores_unseen", given_as="")
 NODE_INPUTS = (GRAPH, FEATURES, LABELS, VALIDATION_LABELS, K, TRUTH)
 """Offered by a task that declares no inputs."""
+LABELLED_INPUTS = (*NODE_INPUTS, TABLE, METRIC)

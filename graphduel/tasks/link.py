@@ -15,7 +15,7 @@ from graphduel.datasets.graph import Graph
 from graphduel.results.records import Facts
 from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import link_scorer
-from graphduel.tasks.inputs import FEATURES, GRAPH, SCORES_UNSEEN, VALIDATION_PAIRS
+from graphduel.tasks.inputs import FEATURES, GRAPH, SCORES_UNSEEN, TABLE, VALIDATION_PAIRS, node_data
 from graphduel.tasks.pairs import scorable_nodes
 from graphduel.tasks.scoring.jackknife import jackknife
 from graphduel.tasks.scoring.metrics import Ties, auc, average_precision, ranks
@@ -47,7 +47,7 @@ def _check(test: float, validation: float, negatives: str, split: str, **_: obje
 @task(
     kinds=("link_scorer", "embedding"),
     metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
-    inputs=(GRAPH, FEATURES, VALIDATION_PAIRS, SCORES_UNSEEN),
+    inputs=(GRAPH, FEATURES, TABLE, VALIDATION_PAIRS, SCORES_UNSEEN),
     check=_check,
     splits_graph=True,
 )
@@ -70,7 +70,7 @@ def link(
     keeps_unseen = unseen == "keep" or split == "heart"
     divide = partial(split_edges, graph, rng=rng, unseen=keeps_unseen, matched=matched)
     parts = published_split(dataset, hard) if split == "heart" else divide(test, validation)
-    inputs = {"graph": parts.train, "features": dataset.features, "scores_unseen": keeps_unseen}
+    inputs = {"graph": parts.train, **node_data(dataset), "scores_unseen": keeps_unseen}
     held = parts.validation
 
     def ranked(scored: HeldOut, known: Graph, *taken: Array) -> HeldOut:
@@ -119,12 +119,26 @@ def _scored_problem(
     order = rng.permutation(len(pairs))
     queries = rng.permuted(pairs[order], axis=1)
 
-    def score(shuffled: Array) -> Scores:
+    def in_order(shuffled: Array) -> Array:
         scores = np.empty(len(pairs))
         scores[order] = shuffled
-        return _measure(scored, scores, ties, is_fixed)
+        return scores
 
-    return _problem(inputs, handed, queries, score)
+    def held_out(shuffled: Array) -> dict[str, Array]:
+        """The pairs that AUC and AP are measured on."""
+        linked = np.repeat([1, 0], [len(scored.positives), len(scored.negatives)])
+        source, target = pairs[: len(linked)].T
+        return {
+            "source": source,
+            "target": target,
+            "score": in_order(shuffled)[: len(linked)],
+            "linked": linked,
+        }
+
+    problem = _problem(
+        inputs, handed, queries, lambda shuffled: _measure(scored, in_order(shuffled), ties, is_fixed)
+    )
+    return replace(problem, tabulate=held_out)
 
 
 def _problem(

@@ -17,7 +17,7 @@ METHODS = """
     import numpy as np
     import graphduel
     from graphduel.algorithms.classical.communities import leiden
-    from graphduel.algorithms.neural.classifiers import gcn
+    from graphduel.algorithms.neural.supervised import gcn
 
     FAULTY = {faulty}
 

@@ -11,7 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 from graphduel.core.errors import UsageError
 from graphduel.datasets.catalogue import builtin_sources, fetch, public_names
 from graphduel.datasets.public.entries import entries
-from graphduel.datasets.public.planetoid import unpickle
+from graphduel.datasets.public.pickles import unpickle
 
 # Components, and the share of edges inside a class: a wrong order of nodes or labels changes the second.
 MEASURED = {

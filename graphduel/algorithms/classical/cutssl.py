@@ -31,13 +31,12 @@ def cutssl(graph: Graph, labels: Array, k: int, record: Record, *, s: float = 0.
     """The smallest cut that agrees with the training labels and keeps their class proportions."""
     require(0 <= s < 1 and steps >= 0, "cutssl needs s from 0 to below 1, and steps of at least 0.")
     free = np.flatnonzero(labels < 0)
-    classes = labels.copy()
+    targets = one_hot(labels, k)
     if not len(free):
-        return classes
+        return targets
     rows = graph.unweighted().adjacency[free]
     degrees = sparse.diags_array(graph.degrees[free], dtype=float)
     laplacian = sparse.csr_array(degrees - rows[:, free])
-    targets = one_hot(labels, k)
     pull = rows @ targets
 
     memberships = np.tile(targets.sum(axis=0) / targets.sum(), (len(free), 1))
@@ -49,8 +48,9 @@ def cutssl(graph: Graph, labels: Array, k: int, record: Record, *, s: float = 0.
             record.note(f"The stage at s = {push:g} diverged, so the stage before it gave the answer.")
             break
         memberships = stage
-    classes[free] = memberships.argmax(axis=1)
-    return classes
+    shares = memberships.clip(min=0)
+    targets[free] = shares / shares.sum(axis=1, keepdims=True)
+    return targets
 
 
 def _admm(cost: sparse.csr_array, pull: Array, start: Array, steps: int) -> Array | None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition
+from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition, regressor
 from graphduel.algorithms.ops.features import cosines, reduced_features, smooth
 from graphduel.algorithms.ops.kernels.kmeans import kmeans
 from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
@@ -12,7 +12,7 @@ from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.heads import best_logistic
+from graphduel.tasks.heads import best_logistic, best_ridge
 
 SOURCE = "Zhu and Koniusz, Simple spectral graph convolution, 2021"
 SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": SCALINGS}
@@ -22,10 +22,17 @@ INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 
 @classifier(space={"normalize": SCALINGS})
 def logistic_features(
-    features: Matrix, labels: Array, validation: Array | None = None, *, normalize: Scaling = True
+    features: Matrix,
+    labels: Array,
+    validation: Array | None = None,
+    metric: str = "accuracy",
+    *,
+    normalize: Scaling = True,
 ) -> Array:
     """Logistic regression on the features, with no graph at all."""
-    return best_logistic([scaled_features(features, normalize)], labels, validation, INVERSE_PENALTIES)
+    return best_logistic(
+        [scaled_features(features, normalize)], labels, validation, INVERSE_PENALTIES, metric
+    )
 
 
 @classifier(weighted=True, source=SOURCE, space=SMOOTHING)
@@ -35,6 +42,7 @@ def smoothed_features(
     labels: Array,
     seed: int,
     validation: Array | None = None,
+    metric: str = "accuracy",
     *,
     hops: int = 8,
     dimensions: int = 128,
@@ -42,7 +50,40 @@ def smoothed_features(
 ) -> Array:
     """Logistic regression on features averaged over a few hops, and on a node's own where that helps."""
     own, smoothed = _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)
-    return best_logistic([smoothed, np.hstack([own, smoothed])], labels, validation, INVERSE_PENALTIES)
+    return best_logistic(
+        [smoothed, np.hstack([own, smoothed])], labels, validation, INVERSE_PENALTIES, metric
+    )
+
+
+@regressor(space={"normalize": SCALINGS})
+def ridge_features(
+    features: Matrix,
+    values: Array,
+    validation: Array | None = None,
+    metric: str = "r2",
+    *,
+    normalize: Scaling = True,
+) -> Array:
+    """Ridge regression on the features, with no graph at all."""
+    return best_ridge([scaled_features(features, normalize)], values, validation, metric)
+
+
+@regressor(name="smoothed-features", weighted=True, source=SOURCE, space=SMOOTHING)
+def smoothed_regression(
+    graph: Graph,
+    features: Matrix,
+    values: Array,
+    seed: int,
+    validation: Array | None = None,
+    metric: str = "r2",
+    *,
+    hops: int = 8,
+    dimensions: int = 128,
+    normalize: Scaling = True,
+) -> Array:
+    """Ridge regression on features averaged over a few hops, and on a node's own where that helps."""
+    own, smoothed = _own_and_smoothed(graph, features, seed, hops, dimensions, normalize)
+    return best_ridge([np.hstack([own, smoothed]), smoothed], values, validation, metric)
 
 
 @embedding(name="smoothed-features", weighted=True, source=SOURCE, space=SMOOTHING)

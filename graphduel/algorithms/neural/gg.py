@@ -60,18 +60,28 @@ def gg_oracle(run: ClusterRun, graph: Graph, k: int, truth: Array) -> list[Array
 
 @_classifier(ClassifierSettings())
 def gnn(
-    run: ClassifierRun, graph: Graph, labels: Array, k: int, validation: Array | None = None
+    run: ClassifierRun,
+    graph: Graph,
+    labels: Array,
+    k: int,
+    validation: Array | None = None,
+    metric: str = "accuracy",
 ) -> list[Array]:
     """A small GCN on a trainable random input, trained on the labels."""
-    return list(_refined(graph, labels, validation, k, **vars(run)).argmax(axis=2))
+    return _refined(graph, labels, validation, k, metric, **vars(run))[1]
 
 
 @_classifier(WarmClassifierSettings())
 def gg(
-    run: ClassifierRun, graph: Graph, labels: Array, k: int, validation: Array | None = None
+    run: ClassifierRun,
+    graph: Graph,
+    labels: Array,
+    k: int,
+    validation: Array | None = None,
+    metric: str = "accuracy",
 ) -> list[Array]:
     """The network of `gnn`, started from the encoder embedding of the training labels."""
-    return list(_refined(graph, labels, validation, k, **vars(run)).argmax(axis=2))
+    return _refined(graph, labels, validation, k, metric, **vars(run))[1]
 
 
 @_classifier(WarmClassifierSettings())
@@ -81,12 +91,13 @@ def gg_c(
     labels: Array,
     k: int,
     validation: Array | None = None,
+    metric: str = "accuracy",
     *,
     fit_on: FitOn = "train",
 ) -> list[Array]:
     """Linear discriminant analysis on GG's output and the encoder embedding, side by side."""
     outputs, fitted = (
-        _refined(graph, labels, validation, k, **vars(run)),
+        _refined(graph, labels, validation, k, metric, **vars(run))[0],
         fitted_labels(labels, validation, fit_on, run.record),
     )
     return [
@@ -103,13 +114,13 @@ def _groups(run: ClusterRun, graph: Graph, k: int, truth: Array | None) -> list[
 
 @shared
 def _refined(
-    graph: Graph, labels: Array, validation: Array | None, k: int, record: Record, **parts: Any
-) -> Array:
+    graph: Graph, labels: Array, validation: Array | None, k: int, metric: str, record: Record, **parts: Any
+) -> tuple[Array, list[Array]]:
     """It takes the run in `parts`, since a shared step must be handed its record by name."""
     from graphduel.algorithms.neural.models.refinement import refine_classes
 
     run = NetworkRun(record=record, **parts)
-    return refine_classes(run, graph, k, _starts(run, graph, labels, k), labels, validation)
+    return refine_classes(run, graph, k, _starts(run, graph, labels, k), labels, validation, metric)
 
 
 def _starts(

@@ -1,4 +1,4 @@
-"""What the training labels within reach of a node say of its class."""
+"""What the training labels within reach of a node say of its class, or of its quantity."""
 
 import numpy as np
 
@@ -14,6 +14,8 @@ HOP_WEIGHTS = (0.0, 1.0, 1.0, 5.0)
 """What each near hop and the discounted sum are expected to be worth, before any label is seen."""
 COVARIATE_SCALES = (1.0, 0.25)
 """A node's own degree is trusted sooner than the mean of its neighbours'."""
+PRIOR_WEIGHT = 0.1
+"""What the overall mean weighs in a mean of values, as a share of what reaches the mean node."""
 MAX_COLUMNS = 80
 """Folds are propagated side by side, up to this width."""
 
@@ -30,23 +32,39 @@ def hop_scores(
 def hop_evidence(
     graph: Graph, labels: Array, k: int, rng: np.random.Generator, hops: int, discount: float
 ) -> Array:
-    """Each class's share of what arrives at each near hop, and over all hops: 4 × n × k, centred.
+    """Each class's share of what arrives at each near hop, and over all hops: 4 × n × k, centred."""
+    train = rng.permutation(np.flatnonzero(labels >= 0))
+    train = train[np.argsort(labels[train], kind="stable")]
+    # Halfway between GEE, where each class has the same say, and label spreading, where each label has.
+    sources = one_hot(labels, k) / np.sqrt(np.bincount(labels[train], minlength=k).clip(1))
+    arrived = _arrivals(graph, sources.astype(np.float32), train, hops, discount)
+    totals = arrived.sum(axis=2, keepdims=True)
+    arrived -= totals / k
+    arrived /= np.where(totals > 0, totals, 1)
+    return arrived
 
-    A training node gets nothing from its own fold, so its label never comes back to it.
+
+def hop_means(graph: Graph, values: Array, rng: np.random.Generator, hops: int, discount: float) -> Array:
+    """The mean of the standardised training values that arrive at each near hop, and over all hops: n × 4."""
+    is_known = np.isfinite(values)
+    deviations = np.where(is_known, values - np.nanmean(values), 0) / (np.nanstd(values) or 1)
+    sources = np.column_stack([deviations, is_known]).astype(np.float32)
+    totals, weights = _arrivals(graph, sources, rng.permutation(np.flatnonzero(is_known)), hops, discount).T
+    return totals / (weights + PRIOR_WEIGHT * weights.mean(axis=0) + 1e-30)
+
+
+def _arrivals(graph: Graph, sources: Array, train: Array, hops: int, discount: float) -> Array:
+    """What arrives of the training nodes' rows at each near hop, and over all hops.
+
+    They are dealt into folds in their order. A node gets nothing from its own fold, so its label never comes back.
     """
     require(
         hops >= NEAR_HOPS and 0 < discount <= 1,
         f"gee-hops needs at least {NEAR_HOPS} hops, and a discount above 0 and up to 1.",
     )
-    n, operator = graph.n_nodes, (discount * normalised_adjacency(graph)).astype(np.float32)
-    train = rng.permutation(np.flatnonzero(labels >= 0))
-    train = train[np.argsort(labels[train], kind="stable")]
+    (n, k), operator = sources.shape, (discount * normalised_adjacency(graph)).astype(np.float32)
     fold_of = np.full(n, -1)
     fold_of[train] = np.arange(len(train)) % FOLDS
-    # Halfway between GEE, where each class has the same say, and label spreading, where each label has.
-    sources = (one_hot(labels, k) / np.sqrt(np.bincount(labels[train], minlength=k).clip(1))).astype(
-        np.float32
-    )
     arrived = np.zeros((NEAR_HOPS + 1, n, k), np.float32)
     for folds in np.array_split(np.arange(FOLDS), min(FOLDS * k // MAX_COLUMNS + 1, FOLDS)):
         inside = fold_of[:, None] == folds
@@ -58,9 +76,6 @@ def hop_evidence(
             if hop < NEAR_HOPS:
                 arrived[hop] += (outside @ values.reshape(n, -1, k))[:, 0]
         arrived[-1] += (outside @ total.reshape(n, -1, k))[:, 0]
-    totals = arrived.sum(axis=2, keepdims=True)
-    arrived -= totals / k
-    arrived /= np.where(totals > 0, totals, 1)
     return arrived
 
 

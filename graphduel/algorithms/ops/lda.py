@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from scipy.special import softmax
 
 from graphduel.core.arrays import Array
 from graphduel.core.record import Record
@@ -21,7 +22,7 @@ def fitted_labels(labels: Array, validation: Array | None, fit_on: FitOn, record
 
 
 def predict_lda(points: Array, labels: Array, k: int) -> Array:
-    """Fit on the rows whose label is not -1, and give every row a class.
+    """Fit on the rows whose label is not -1, and give every row its class probabilities.
 
     This is scikit-learn's `solver="lsqr", shrinkage="auto"`, but for a small ridge. Without it, a direction
     in which no class varies is ignored, though it may separate the classes perfectly.
@@ -37,7 +38,7 @@ def predict_lda(points: Array, labels: Array, k: int) -> Array:
     centre = priors @ means
     directions = np.linalg.solve(within + ridge * np.eye(points.shape[1]), (means - centre).T)
     offsets = np.log(priors) - 0.5 * np.einsum("cj,jc->c", means - centre, directions)
-    return classes[((points - centre) @ directions + offsets).argmax(axis=1)]
+    return softmax((points - centre) @ directions + offsets, axis=1) @ np.eye(k)[classes]
 
 
 def _shrunk_covariance(rows: Array) -> Array:

@@ -20,6 +20,7 @@ from graphduel.tasks.answers import EMBEDDING
 from graphduel.tasks.declare import Problem, Scores, Task
 
 KEPT_PROBLEMS = 8
+COLUMN_SEEDS = 3
 
 Variant = Literal["tuning", "export"]
 
@@ -41,8 +42,10 @@ def score(loaded: LoadedJob) -> list[Finished[AnswerArrays]]:
     if loaded.algorithm.kind == EMBEDDING.name:
         record.embedding(solution.answers[0])
     finished = []
-    for problem, prediction in zip(problems, solution.predictions, strict=True):
+    for seed, problem, prediction in zip(loaded.job.seeds, problems, solution.predictions, strict=True):
         outcome, scores = _scored(loaded.task, problem, prediction, solution.outcome, record)
+        if problem.column_scores and seed < COLUMN_SEEDS:
+            outcome = replace(outcome, column_scores=_finite(problem.column_scores()))
         finished.append(Finished(outcome, _arrays(scores, record), solution.answer_key))
         record = Record()  # it describes the first seed of a batch
     return finished
@@ -55,7 +58,14 @@ def score_trial(loaded: LoadedJob) -> list[Finished[AnswerArrays]]:
 
 
 def export(loaded: LoadedJob) -> list[Finished[dict[str, Array]]]:
-    (problem,) = _problems(loaded, "export")
+    return _tabulated(loaded, *_problems(loaded, "export"))
+
+
+def export_held_out(loaded: LoadedJob) -> list[Finished[dict[str, Array]]]:
+    return _tabulated(loaded, *_problems(loaded))
+
+
+def _tabulated(loaded: LoadedJob, problem: Problem) -> list[Finished[dict[str, Array]]]:
     if problem.tabulate is None:
         raise Skip(f"the task {loaded.task.name} has no table to export")
     solution = solve(loaded, [problem], Record())
@@ -66,9 +76,14 @@ def probe(loaded: LoadedJob) -> list[Finished[Probe]]:
     (problem,), record = _problems(loaded), Record()
     forget_shared()
     solution = solve(loaded, [problem], record)
-    seen = *solution.answers, *solution.predictions, *map(problem.inputs.get, ("labels", "validation"))
+    handed = problem.inputs.get("labels", problem.inputs.get("values")), problem.inputs.get("validation")
+    seen = *solution.answers, *solution.predictions, *handed
     outcome, _ = _scored(loaded.task, problem, solution.predictions[0], solution.outcome, record)
-    return [Finished(outcome, Probe(*(value if isinstance(value, np.ndarray) else None for value in seen)))]
+    return [
+        Finished(
+            outcome, Probe(*(np.asarray(value) if hasattr(value, "__array__") else None for value in seen))
+        )
+    ]
 
 
 def _problems(loaded: LoadedJob, variant: Variant | None = None) -> list[Problem]:

@@ -18,7 +18,7 @@ from graphduel.core.sharing import shared
 from graphduel.results.records import Outcome
 from graphduel.tasks.answers import BadAnswer, Kind
 from graphduel.tasks.declare import Problem, Task
-from graphduel.tasks.inputs import Estimated, Missing
+from graphduel.tasks.inputs import Deferred, Estimated, Missing
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def solve(loaded: LoadedJob, problems: list[Problem], record: Record) -> Solutio
     arguments: dict[str, Any] = (
         copy.deepcopy(data) | {name: run[name] for name in run.keys() & algorithm.inputs} | job.settings
     )
-    key = digest(job.algorithm, job.settings, run, data) if kind.is_array else ""
+    key = digest(job.algorithm, job.settings, run, data, repr(kind.check)) if kind.is_array else ""
     heads = [problem.heads.get(kind.name, lambda answer, seed: answer) for problem in problems]
     stopwatch = Stopwatch(loaded.announce)
     with seeded(job.seeds[0]), stopwatch.timing():
@@ -99,6 +99,7 @@ def _data_for(algorithm: Algorithm, problems: list[Problem], task: Task) -> dict
     offers, data = {offer.name: offer for offer in task.offers}, {}
     for name in (name for name in algorithm.inputs if name not in RUN_INPUTS):
         value = problems[0].inputs.get(name) if name in offers else None
+        value = value.make() if isinstance(value, Deferred) else value
         if value is not None and not isinstance(value, Missing):
             is_stacked = "seeds" in algorithm.inputs and offers[name].per_seed
             data[name] = _stack([problem.inputs[name] for problem in problems]) if is_stacked else value

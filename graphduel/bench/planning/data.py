@@ -42,6 +42,10 @@ class DatasetChoice:
     path: Path | None = None
 
 
+def name_of_path(path: Path) -> str:
+    return path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+
+
 def choose_datasets(
     item: str | Path | Named, registry: Registry, options: ReadOptions, folder: Path | None
 ) -> list[DatasetChoice]:
@@ -62,7 +66,7 @@ def choose_datasets(
         if ":" not in text and (path.suffix or len(Path(text).parts) > 1):
             raise UsageError(f"The file or folder {path} does not exist.")
         raise unknown("dataset", name_of(text), registry.datasets)
-    name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    name = name_of_path(path)
     argument = shlex.join(
         ["--dataset", str(path) if len(path.parts) > 1 else f"./{path}", *options.arguments()]
     )
@@ -113,6 +117,10 @@ def describe(choice: DatasetChoice, dataset: Dataset) -> DatasetInfo:
         labels_from_algorithm=dataset.labels_from_algorithm,
         varies=choice.varies,
         hashes=[dataset.fingerprint],
+        has_quantity=dataset.values is not None,
+        columns=dataset.columns.taken_as if dataset.columns else {},
+        left_out=dict(dataset.columns.left_out) if dataset.columns else {},
+        notes=list(dataset.notes),
     )
 
 
@@ -128,7 +136,10 @@ def dataset_summary(choice: DatasetChoice) -> dict[str, Any]:
         "components": int(connected_components(graph.adjacency, directed=False, return_labels=False)),
         "isolated_nodes": int((graph.degrees == 0).sum()),
     }
-    facts |= {key: info[key] for key in ("classes", "labelled", "features", "cleaning", "credit", "licence")}
+    facts |= {"target": dataset.target} | {key: info[key] for key in ("classes", "labelled", "features")}
+    facts |= {"columns": list(info["columns"]), "taken_as": info["columns"], "left_out": info["left_out"]}
+    facts |= {"splits": bool(dataset.public_split) + len(dataset.more_splits)}
+    facts |= {key: info[key] for key in ("cleaning", "notes", "credit", "licence")}
     return facts | {"hash": dataset.fingerprint}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, get_args
 
 from graphduel.algorithms.declare import Algorithm
 from graphduel.bench.planning.data import DatasetChoice, Named
@@ -49,11 +49,16 @@ class Experiment:
         return self.task.label, self.dataset.label, self.algorithm.label
 
 
-def list_experiments(suite: Suite, registry: Registry, choose_datasets: Chooser) -> list[Experiment]:
+def list_experiments(
+    suite: Suite, registry: Registry, choose_datasets: Chooser, has_own_split: bool = False
+) -> list[Experiment]:
     """No data is loaded yet."""
     datasets = _distinct_datasets(suite, choose_datasets)
     experiments: dict[tuple[str, str, str], Experiment] = {}
-    tasks, forms = cache(lambda spec: choose_task(registry, spec)), cache(lambda spec: _forms(registry, spec))
+    tasks, forms = (
+        cache(lambda spec: choose_task(registry, spec, has_own_split)),
+        cache(lambda spec: _forms(registry, spec)),
+    )
     for board in suite.boards:
         graphs = [choice for item in board.datasets for choice in datasets[item]]
         for task in map(tasks, _specs(board.tasks)):
@@ -79,9 +84,17 @@ def check_size(runs: int) -> None:
         raise UsageError(f"The plan has {runs:,} runs or more, and the limit is {MAX_RUNS:,}. Divide it.")
 
 
-def choose_task(registry: Registry, spec: Spec) -> Choice[Task]:
+def choose_task(registry: Registry, spec: Spec, has_own_split: bool = False) -> Choice[Task]:
+    """The user's own split takes the place of a published one, and is then the default."""
     entry = registry.tasks.only(spec.name)
-    settings = entry.component.resolve(spec)
+    settings, split = entry.component.resolve(spec), entry.component.settings.get("split")
+    if (
+        has_own_split
+        and split
+        and "public" in get_args(split.annotation)
+        and "split" not in dict(spec.settings)
+    ):
+        settings["split"] = "public"
     if entry.component.check:
         try:
             entry.component.check(**settings)

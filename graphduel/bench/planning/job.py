@@ -65,7 +65,7 @@ class Payloads:
         return Job(dataset, keys[task], task.settings, keys[algorithm], algorithm.settings, plugins)
 
     def add_dataset(self, dataset: Dataset) -> str:
-        return self._add(digest(dataset, dataset.edge_table, dataset.node_columns), dataset)
+        return self._add(digest(dataset, dataset.edge_table, dataset.columns), dataset)
 
     def _add(self, key: str, value: object) -> str:
         if key not in self:

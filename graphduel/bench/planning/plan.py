@@ -113,7 +113,7 @@ class Plan:
 
 def _skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:
     algorithm = experiment.algorithm.component
-    if algorithm.inputs.get("features") and not info.features:
+    if (algorithm.inputs.get("features") or algorithm.inputs.get("table")) and not info.features:
         return "needs features, and the graph has none"
     if algorithm.max_edges is not None and edges > algorithm.max_edges:
         return f"the graph has {edges:,} edges, above this method's limit of {algorithm.max_edges:,}"

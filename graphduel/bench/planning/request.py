@@ -18,8 +18,8 @@ from graphduel.bench.plugins.registry import Registry
 from graphduel.core.component import Component
 from graphduel.core.defaults import AUTO, MARGIN
 from graphduel.core.errors import UsageError, unknown
-from graphduel.core.settings import parse, require
-from graphduel.datasets.io.options import ReadOptions
+from graphduel.core.settings import name_of, parse, require
+from graphduel.datasets.io.options import ReadOptions, means_none
 from graphduel.results.records import Origin, PlanInfo, Provenance
 from graphduel.verdicts.matchups import ROUNDS
 
@@ -71,11 +71,14 @@ class Request:
         )
         if self.device not in DEVICES:
             raise unknown("device", self.device, DEVICES)
+        names = (name_of(task) for task in self.tasks if isinstance(task, str))
+        object.__setattr__(self, "options", self.options.for_tasks(names))
 
     def origin(self) -> Origin:
         options = {
             name: str(value) if isinstance(value, Path) else value
-            for name, value in self.options.given.items()
+            for name, value in vars(self.options).items()
+            if value is not None
         }
         named = [*self.tasks, *self.datasets, *self.algorithms, *self.plugins, *options.values()]
         if not all(isinstance(item, str | Path | bool) for item in named):
@@ -112,7 +115,10 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     )
     folder = None if request.datasets else suite.folder
     experiments = list_experiments(
-        suite, registry, lambda item: choose_datasets(item, registry, request.options, folder)
+        suite,
+        registry,
+        lambda item: choose_datasets(item, registry, request.options, folder),
+        has_own_split=request.options.split is not None and not means_none(request.options.split),
     )
     require_use(request.options, (each.dataset for each in experiments))
     experiments = [each for each in experiments if only_dataset in (None, each.dataset.label)]

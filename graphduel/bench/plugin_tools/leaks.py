@@ -6,6 +6,7 @@ between what the method is handed and what it is compared with, and then expects
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from graphduel.bench.plugin_tools.probes import renumbered, with_labels_redrawn,
 from graphduel.core.arrays import Array
 from graphduel.datasets.dataset import Dataset
 from graphduel.tasks.scoring.metrics import ari
+from graphduel.tasks.scoring.supervised import quantity_metric
 
 Prober = Callable[[str, Dataset, int], Finished[Probe]]
 """Runs the method on a task and a dataset under a seed."""
@@ -34,7 +36,7 @@ class LeakCheck:
     def __init__(self, probe: Prober, tasks: Sequence[str], kind: str) -> None:
         self._probe, self._kind = probe, kind
         self._node_tasks = [task for task in NODE_TASKS if task in tasks]
-        self._has_links = "link" in tasks
+        self._has_links, self._has_quantities = "link" in tasks, "regression" in tasks
 
     def search(self, noise: Dataset, known: Mapping[str, Dataset]) -> Iterator[str]:
         for name, dataset in {"a random graph": noise, **known}.items():
@@ -46,6 +48,8 @@ class LeakCheck:
                 elif is_known and not dataset.labels_from_algorithm:
                     faults.append(self._needs_its_numbers(task, dataset))
                 yield from (f"{task} on {name}: {fault}" for fault in faults if fault)
+            if self._has_quantities and dataset.values is not None and (fault := self._knows_values(dataset)):
+                yield f"regression on {name}: {fault}"
             if self._has_links and not dataset.edges_from_features:
                 faults = [self._finds_unpredictable_links(dataset, is_known)]
                 faults += [self._needs_its_numbers(LINK_TASK, dataset)] if is_known else []
@@ -69,6 +73,25 @@ class LeakCheck:
             score, ceiling = _ari_and_its_ceiling(pairs)
             if score > ceiling:
                 return f"it follows {what} (ARI {score:.2f}; chance stays below {ceiling:.2f})."
+        return ""
+
+    def _knows_values(self, original: Dataset) -> str:
+        """As `_beats_chance`, by rank correlation."""
+        rng = np.random.default_rng(0)
+        redrawn = replace(renumbered(original, rng), values=rng.normal(size=original.graph.n_nodes))
+        seen = self._probe("regression", redrawn, 0).output
+        if not seen:
+            return ""
+        handed = [np.isfinite(part) for part in (seen.labels, seen.validation) if part is not None]
+        for dataset, what in (
+            (redrawn, "held-out values that were drawn at random"),
+            (original, "the original values"),
+        ):
+            values = np.asarray(dataset.values)
+            unseen = np.isfinite(values) & ~np.any(handed, axis=0)
+            score = quantity_metric("spearman", values[unseen], np.asarray(seen.prediction)[unseen])
+            if score > (ceiling := AUC_DEVIATIONS / math.sqrt(max(unseen.sum(), 1))):
+                return f"it follows {what} (Spearman {score:.2f}; chance stays below {ceiling:.2f})."
         return ""
 
     def _ignores_redrawn_labels(self, task: str, original: Dataset) -> str:

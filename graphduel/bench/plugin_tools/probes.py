@@ -21,7 +21,8 @@ def awkward_datasets() -> dict[str, Dataset]:
         return list(combinations(range(first, first + size), 2))
 
     def labelled(graph: Graph, features: Array | None) -> Dataset:
-        return Dataset(graph, np.arange(graph.n_nodes) * 2 // graph.n_nodes, features)
+        nodes = np.arange(graph.n_nodes)
+        return Dataset(graph, nodes * 2 // graph.n_nodes, features, values=nodes)
 
     bridged = [*clique(1, 6), *clique(9, 6), (6, 9)]
     apart = [*clique(0, 5), *clique(5, 3), *clique(8, 6), (14, 15)]
@@ -36,11 +37,14 @@ def awkward_datasets() -> dict[str, Dataset]:
 
 
 def noise_dataset(n_nodes: int) -> Dataset:
-    """Edges, labels and features drawn independently of one another."""
+    """Edges, labels, features and values drawn independently of one another."""
     rng = np.random.default_rng(0)
     labels = rng.permutation(np.arange(n_nodes) % NOISE_CLASSES)
     return Dataset(
-        _random_graph(n_nodes, n_nodes * NOISE_DEGREE // 2, rng), labels, rng.normal(size=(n_nodes, 8))
+        _random_graph(n_nodes, n_nodes * NOISE_DEGREE // 2, rng),
+        labels,
+        rng.normal(size=(n_nodes, 8)),
+        values=rng.normal(size=n_nodes),
     )
 
 
@@ -52,13 +56,14 @@ def renumbered(dataset: Dataset, rng: np.random.Generator) -> Dataset:
         None if dataset.labels is None else dataset.labels[old],
         None if dataset.features is None else dataset.features[old],
         edges_from_features=dataset.edges_from_features,
+        values=None if dataset.values is None else dataset.values[old],
     )
 
 
 def with_labels_redrawn(dataset: Dataset, rng: np.random.Generator, shift: int = 0) -> Dataset:
     """Equally large classes, at random. `shift` renames them in a cycle."""
     drawn = rng.permutation(dataset.graph.n_nodes)
-    return replace(dataset, labels=(drawn + shift) % dataset.n_classes, public_split=None)
+    return replace(dataset, labels=(drawn + shift) % dataset.n_classes, public_split=None, more_splits=())
 
 
 def with_links_redrawn(dataset: Dataset, rng: np.random.Generator) -> Dataset:

@@ -28,28 +28,29 @@ def as_dataset(data: Any, options: ReadOptions = _NO_OPTIONS) -> Dataset:
         data = Dataset(data, title="Your graph")
     if isinstance(data, Dataset) and options.ignores_weights and data.graph.is_weighted:
         data = replace(data, graph=data.graph.unweighted(), edge_table=replace(data.edges, weights=None))
-    if isinstance(data, Dataset) and labels is None and features is None:
+    if isinstance(data, Dataset) and labels is None and features is None and options.split is None:
         return data
     from graphduel.datasets.io.assembly import assemble
 
     if not isinstance(data, Dataset):
-        return assemble(_network(data, options), labels, features)
-    joined = assemble(_dataset_network(data), labels, features)
-    if labels is not None:
-        data = replace(
-            data,
-            labels=joined.labels,
-            class_names=joined.class_names,
-            cleaning=data.cleaning | joined.cleaning,
-            labels_are_roles=False,
-            labels_from_algorithm=False,
-            public_split=None,
+        return assemble(_network(data, options), options)
+    own = data.values if data.labels is None else data.labels
+    if labels is None and options.split is not None and own is not None:
+        joined = assemble(
+            _dataset_network(data), replace(options, labels=_known(own), target_kind=data.target)
         )
-    return (
-        data
-        if features is None
-        else replace(data, features=joined.features, node_columns=joined.node_columns)
-    )
+    else:
+        joined = assemble(_dataset_network(data), options)
+    taken = ["features", "columns"] if features is not None else []
+    taken += ["public_split", "more_splits"] if labels is not None or options.split is not None else []
+    if labels is not None:
+        taken += ["labels", "values", "class_names", "labels_are_roles", "labels_from_algorithm"]
+    changes = {name: getattr(joined, name) for name in taken}
+    return replace(data, cleaning=data.cleaning | joined.cleaning, notes=data.notes + joined.notes, **changes)
+
+
+def _known(target: np.ndarray) -> np.ndarray:
+    return np.where(target < 0, np.nan, target) if target.dtype.kind == "i" else target
 
 
 def _network(data: Any, options: ReadOptions) -> RawGraph:

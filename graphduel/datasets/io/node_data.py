@@ -1,7 +1,9 @@
 """Labels and features in any form that a user may give, as values keyed by node id."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +12,19 @@ import pandas as pd
 from scipy import sparse
 
 from graphduel.core.errors import UsageError
+from graphduel.core.settings import require
 from graphduel.datasets import limits
-from graphduel.datasets.edge_table import Cleaning
+from graphduel.datasets.columns import tamed
 from graphduel.datasets.io.array_files import ARRAY_FORMATS, read_arrays
+from graphduel.datasets.io.column_types import TypedColumn, declared_categories, typed_column
 from graphduel.datasets.io.graphs import FEATURE_ARRAYS, LABEL_ARRAYS, first_of
 from graphduel.datasets.io.names import as_integers, numbered, tidy
 from graphduel.datasets.io.node_tables import NodeTable, frame_node_table, read_node_table
-from graphduel.datasets.io.numbers import LARGEST, read_numbers
+from graphduel.datasets.io.numbers import LARGEST, decimal_marks
 from graphduel.datasets.io.objects import from_tensor
 from graphduel.datasets.io.opening import format_of
 from graphduel.datasets.io.raw_graph import RawGraph
-from graphduel.datasets.io.table import Column, column_of, listed, quoted, word
+from graphduel.datasets.io.table import Column, Table, column_of, joined, listed, quoted, table_of, word
 
 _GIVE_IDS = "Give the values by id: in a table, a dict or a Series."
 
@@ -30,12 +34,13 @@ class NodeData:
     origin: str
     ids: Column
     values: Any
-    """A row for each id: a column of labels, or a matrix of features."""
+    """A row for each id: a column of labels or of a split's parts, or a matrix or DataFrame of features."""
     heading: str = ""
-    """The name of a table's column of labels, as a `word`."""
-    names: tuple[str, ...] = ()
-    """Of a table's columns of features."""
-    cleaning: Cleaning = field(default_factory=Cleaning)
+    """The name of a single column or attribute, as a `word`."""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """By the name of a column of features, the cells that could not be read."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """By the name of a column that is no feature, the reason."""
 
 
 @dataclass(frozen=True)
@@ -45,69 +50,101 @@ class _Arrays:
     origin: str
     ids: Column
     parts: list[tuple[str, Any]]
+    attributes: tuple[str, ...] = ()
+    """Their names, if they are attributes of the graph."""
 
 
-def label_data(given: Any, network: RawGraph) -> NodeData:
-    found = _locate("labels", given, network, LABEL_ARRAYS)
+def column_data(what: str, given: Any, network: RawGraph) -> NodeData:
+    """One value for each node: `what` is `labels` or `split`."""
+    found = _locate(what, given, network, LABEL_ARRAYS if what == "labels" else (what,))
     if isinstance(found, NodeTable):
-        table, column = found.table, found.label_column()
+        table, column = found.table, found.only_column(what)
         return NodeData(
             table.origin, found.ids, table.columns[column], word(table.names[column]) if table.names else ""
         )
     if len(found.parts) > 1:
-        raise UsageError(f"--labels takes one attribute, not {quoted(given)}.")
+        raise UsageError(f"--{what} takes one attribute, not {quoted(given)}.")
     values = found.parts[0][1]
     if getattr(values, "ndim", 1) > 1:
         values = _class_of_each_row(found.origin, values)
-    return NodeData(found.origin, found.ids, column_of(values))
+    return NodeData(found.origin, found.ids, column_of(values), "".join(map(word, found.attributes)))
 
 
-def feature_data(given: Any, network: RawGraph, labels: NodeData | None) -> NodeData:
+def feature_data(given: Any, network: RawGraph, answers: dict[str, NodeData], exclude: str) -> NodeData:
+    """`answers` holds the labels and the split, whose columns must not become features."""
     found = _locate("features", given, network, FEATURE_ARRAYS)
     if isinstance(found, NodeTable):
-        return _table_features(found, labels)
+        return _table_features(found, answers, exclude)
     blocks = [_matrix(name, found.ids, values) for name, values in found.parts]
     if any(map(sparse.issparse, blocks)):
-        return NodeData(
-            found.origin, found.ids, sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")
+        require(not exclude, f"--exclude names columns of a table, and {found.origin} is a sparse matrix.")
+        stacked = sparse.hstack(
+            [sparse.csr_array(_sparse(found.origin, found.ids, block)) for block in blocks], "csr"
         )
-    return NodeData(found.origin, found.ids, np.hstack(blocks))
-
-
-def _table_features(found: NodeTable, labels: NodeData | None) -> NodeData:
-    table = found.table
-    leaks = [column for column in found.others if labels and _repeats_labels(found, column, labels)]
-    kept = [column for column in found.others if column not in leaks]
-    if not kept:
-        raise UsageError(f"{table.origin} has no features beside the nodes' ids and labels.")
-    limits.FEATURE_CELLS.check(len(table) * len(kept), table.origin)
-
-    def where(row: int, column: int) -> str:
-        return f"{table.where(row)}, column {table.heading(kept[column])}, node {quoted(found.ids[row])}"
-
-    numbers = read_numbers([table.columns[column] for column in kept], where)
-    names = tuple(table.names[column] if table.names else str(column + 1) for column in kept)
-    return NodeData(
-        table.origin, found.ids, numbers, names=names, cleaning=Cleaning(label_columns=len(leaks))
+        return NodeData(found.origin, found.ids, stacked)
+    is_named = bool(found.attributes) and any(block.shape[1] == 1 for block in blocks)
+    if not (is_named or exclude) and all(map(_is_plain, blocks)):
+        return NodeData(found.origin, found.ids, tamed(np.hstack(blocks)))
+    names = [name for name, block in zip(found.attributes, blocks, strict=False) for _ in block.T]
+    table = table_of(found.origin, [column for block in blocks for column in block.T], names or None)
+    return _table_features(
+        NodeTable(table, found.ids, list(range(len(table.columns))), is_chosen=True), answers, exclude
     )
 
 
-def _repeats_labels(found: NodeTable, column: int, labels: NodeData) -> bool:
+def _table_features(found: NodeTable, answers: dict[str, NodeData], exclude: str) -> NodeData:
+    table, columns, remarks, left_out = found.table, {}, {}, {}
+    limits.FEATURE_CELLS.check(len(table) * len(found.others), table.origin)
+    reasons = {table.find(name.strip()): "excluded" for name in exclude.split(",") if name.strip()}
+    for what, answer in answers.items():
+        reasons |= {at: f"it holds the {what}" for at in found.others if _repeats(found, at, answer)}
+    marks = decimal_marks(table.columns[at] for at in found.others if at not in reasons)
+
+    def where(column: int, row: int) -> str:
+        return f"{table.where(row)}, column {table.heading(column)}, node {quoted(found.ids[row])}"
+
+    for at, name in zip(found.others, _distinct_names(table, found.others), strict=True):
+        if at in reasons:
+            typed = TypedColumn(None, reasons[at])
+        elif name in table.categorical:
+            typed = declared_categories(table.columns[at])
+        else:
+            typed = typed_column(name, table.columns[at], partial(where, at), marks, found.is_chosen)
+        if typed.values is None:
+            left_out[name] = typed.remark
+        else:
+            columns[name], remarks[name] = typed.values, typed.remark
+    if not columns:
+        why = "".join(f" Left out {name}: {reason}." for name, reason in list(left_out.items())[:5])
+        raise UsageError(f"{table.origin} has no features beside the nodes' ids and labels.{why}")
+    return NodeData(table.origin, found.ids, pd.DataFrame(columns), remarks=remarks, left_out=left_out)
+
+
+def _distinct_names(table: Table, positions: list[int]) -> Iterator[str]:
+    uses: Counter[str] = Counter()
+    for position in positions:
+        name = (table.names[position] if table.names else "") or str(position + 1)
+        uses[name] += 1
+        yield name if uses[name] == 1 else f"{name} ({uses[name]})"
+
+
+def _repeats(found: NodeTable, column: int, answer: NodeData) -> bool:
     """A table of nodes often holds both. As a feature, the label would give away every answer."""
     table = found.table
     heading = word(table.names[column]) if table.names else ""
-    if heading and not heading.isdecimal() and heading == labels.heading:
+    if heading and not heading.isdecimal() and heading == answer.heading:
         return True
-    return table.origin == labels.origin and bool(table.columns[column].equals(labels.values))
+    cells, others = (joined([one]) for one in (table.columns[column], answer.values))
+    return table.origin == answer.origin and bool(cells.equals(others))
 
 
 def _locate(what: str, given: Any, network: RawGraph, array_names: tuple[str, ...]) -> NodeTable | _Arrays:
     origin = f"The argument '{what}'"
-    if given is getattr(network, what) and not isinstance(given, Path):
+    if given is getattr(network, what, None) and not isinstance(given, Path):
         return _in_node_order(network, network.origin, [(f"{network.origin}, {what}", given)])
     if isinstance(given, str) and (names := _attribute_names(given, network)):
         parts = [(f"{network.origin}, attribute '{name}'", network.attributes[name]) for name in names]
-        return _in_node_order(network, network.origin, parts)
+        return replace(_in_node_order(network, network.origin, parts), attributes=tuple(names))
     if isinstance(given, str | Path):
         return _from_file(what, str(given), network, array_names)
     if isinstance(given, pd.DataFrame):
@@ -161,16 +198,20 @@ def _in_node_order(network: RawGraph, origin: str, parts: list[tuple[str, Any]])
     for (name, _), length in zip(parts, lengths, strict=True):
         if length != n_rows:
             raise UsageError(f"{name} has {length:,} rows, but the graph has {n_rows:,} nodes.")
+    return _Arrays(origin, node_order(parts[0][0], network, n_rows), parts)
+
+
+def node_order(origin: str, network: RawGraph, n_rows: int) -> Column:
+    """The ids of rows that have none."""
     if network.lists_nodes:
-        return _Arrays(origin, network.ids, parts)
+        return network.ids
     limits.NODES.check(n_rows, origin)
     numbers = as_integers(network.ids)
     if numbers is None or numbers.min() < 0 or numbers.max() >= n_rows:
         raise UsageError(
-            f"{parts[0][0]} has no node ids, so the graph's nodes must be numbered from 0 to {n_rows - 1}. "
-            f"{_GIVE_IDS}"
+            f"{origin} has no node ids, so the graph's nodes must be numbered from 0 to {n_rows - 1}. {_GIVE_IDS}"
         )
-    return _Arrays(origin, numbered(n_rows), parts)
+    return numbered(n_rows)
 
 
 def _as_rows(name: str, values: Any) -> Any:
@@ -198,30 +239,31 @@ def _class_of_each_row(origin: str, rows: Any) -> Any:
 
 
 def _matrix(name: str, ids: Column, values: Any) -> Any:
-    """Finite numbers, from a value or a vector for each node."""
-
-    def where(row: int, column: int) -> str:
-        return f"{name}, column {column + 1}, node {quoted(ids[row])}"
-
+    """A row for each node, from a value or a vector for each."""
     if sparse.issparse(values):
         limits.SPARSE_COLUMNS.check(values.shape[-1], name)
         limits.FEATURE_CELLS.check(values.nnz, name)
-        entries = sparse.coo_array(values.reshape(len(ids), -1), dtype=np.float64)
-        if not (usable := np.abs(entries.data) <= LARGEST).all():
-            first = usable.argmin()
-            raise UsageError(
-                f"{where(entries.row[first], entries.col[first])}: cannot use {entries.data[first]}."
-            )
-        return entries
+        return _sparse(name, ids, values.reshape(len(ids), -1))
     if isinstance(values, list):
         values = _stacked(name, ids, values)
     limits.FEATURE_CELLS.check(values.size, name)
     if not values.size:
         raise UsageError(f"{name} has no values.")
-    rows = values.reshape(len(ids), -1)
-    if rows.dtype.kind in "iufb" and float(rows.min()) >= -LARGEST and float(rows.max()) <= LARGEST:
-        return rows
-    return read_numbers([column_of(column) for column in rows.T], where)
+    return values.reshape(len(ids), -1)
+
+
+def _is_plain(rows: Any) -> bool:
+    return rows.dtype.kind in "iufb" and float(rows.min()) >= -LARGEST and float(rows.max()) <= LARGEST
+
+
+def _sparse(name: str, ids: Column, rows: Any) -> Any:
+    require(rows.dtype.kind in "iufb", f"{name}: only numbers can stand beside a sparse matrix of features.")
+    entries = sparse.coo_array(rows, dtype=np.float64)
+    if not (usable := np.abs(entries.data) <= LARGEST).all():
+        first = usable.argmin()
+        node, column = quoted(ids[entries.row[first]]), entries.col[first] + 1
+        raise UsageError(f"{name}, column {column}, node {node}: cannot use {entries.data[first]}.")
+    return entries
 
 
 def _stacked(name: str, ids: Column, values: list[Any]) -> Any:

@@ -19,7 +19,10 @@ from graphduel.datasets.io.table import Column, Table, column_of, frame_table, q
 from graphduel.datasets.io.table_files import read_table
 
 _ID = "(node|vertex)(id|name|key)?|id|name"
-_LABEL = "(node|class|true)?(labels?|class|category|community|group|cluster)(id|name)?|target|y|gt"
+_NAMES = {
+    "labels": "(node|class|true)?(labels?|class|category|community|group|cluster)(id|name)?|target|y|gt",
+    "split": "split|part|partition|set|subset|fold",
+}
 _SUMMARY = "(grand)?totals?|sum|mean|average"
 
 
@@ -29,18 +32,24 @@ class NodeTable:
     ids: Column
     others: list[int]
     """The columns that hold values."""
+    is_chosen: bool = False
+    """Whether the user named them."""
 
     def chosen(self, wanted: list[str]) -> "NodeTable":
-        return replace(self, others=[self.table.find(name) for name in wanted]) if wanted else self
+        return (
+            replace(self, others=[self.table.find(name) for name in wanted], is_chosen=True)
+            if wanted
+            else self
+        )
 
-    def label_column(self) -> int:
-        named = [position for position in self.table.named(_LABEL) if position in self.others]
+    def only_column(self, what: str) -> int:
+        named = [position for position in self.table.named(_NAMES[what]) if position in self.others]
         for candidates in (self.others, named):
             if len(candidates) == 1:
                 return candidates[0]
         raise UsageError(
             f"{self.table.origin} has the columns {self.table.headings()}. "
-            "Name the one with the labels: --labels FILE:COLUMN."
+            f"Name the one with the {what}: --{what} FILE:COLUMN."
         )
 
 

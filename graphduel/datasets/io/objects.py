@@ -10,7 +10,6 @@ from scipy import sparse
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError, unknown
 from graphduel.datasets import limits
-from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.io.edge_lists import table_network
 from graphduel.datasets.io.names import encode, numbered
 from graphduel.datasets.io.options import ReadOptions
@@ -62,8 +61,6 @@ def pyg_network(origin: str, data: Any, options: ReadOptions) -> RawGraph:
         if array.shape in ((len(pairs),), (len(pairs), 1))
     }
     ids = numbered(n_nodes)
-    masks = [of_nodes.get(f"{part}_mask", np.zeros(n_nodes)) for part in ("train", "val", "test")]
-    split = LabelSplit(*(np.flatnonzero(mask.reshape(n_nodes, -1)[:, 0]) for mask in masks))
     return RawGraph(
         origin,
         ids,
@@ -74,7 +71,6 @@ def pyg_network(origin: str, data: Any, options: ReadOptions) -> RawGraph:
         attributes=of_nodes,
         labels=of_nodes.get("y"),
         features=of_nodes.get("x"),
-        split=split if len(split.train) and len(split.test) else None,
     )
 
 

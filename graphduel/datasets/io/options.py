@@ -1,7 +1,12 @@
 """What a user can say about a graph that does not explain itself."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Literal
+
+TargetKind = Literal["classes", "quantity"]
+KIND_OF_TARGET: dict[str, TargetKind] = {"classification": "classes", "regression": "quantity"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,19 +22,35 @@ class ReadOptions:
     """A column or an edge attribute, or "none" to ignore weights."""
     header: bool | None = None
     """Whether the edge list's first row names its columns."""
+    split: object = None
+    """As `labels`: `train`, `validation` or `test` for each node."""
+    exclude: str | Sequence[str] | None = None
+    """Columns that are not features. A list is joined with commas."""
+    target_kind: TargetKind | None = None
+    """What the labels are, where the tasks that were asked for settle it."""
 
     def __post_init__(self) -> None:
         for name in ("source", "target", "weight"):
             if isinstance(position := getattr(self, name), int):
                 object.__setattr__(self, name, str(position))
+        if isinstance(self.exclude, list | tuple):
+            object.__setattr__(self, "exclude", ",".join(map(str, self.exclude)) or None)
 
     @property
     def ignores_weights(self) -> bool:
         return means_none(self.weight)
 
     @property
-    def given(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+    def given(self) -> dict[str, Any]:
+        """What the user said."""
+        return {
+            name: value for name, value in vars(self).items() if value is not None and name != "target_kind"
+        }
+
+    def for_tasks(self, names: Iterable[str]) -> "ReadOptions":
+        """Asking for classification or for regression, but not both, says what the labels are."""
+        kinds = {KIND_OF_TARGET[name] for name in names if name in KIND_OF_TARGET}
+        return replace(self, target_kind=kinds.pop()) if len(kinds) == 1 and not self.target_kind else self
 
     def arguments(self) -> list[str]:
         """As options of the command line. Python objects have no place there."""

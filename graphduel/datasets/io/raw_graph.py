@@ -10,7 +10,6 @@ from scipy import sparse
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
-from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.io.names import numbered
 from graphduel.datasets.io.numbers import read_numbers
 from graphduel.datasets.io.options import ReadOptions
@@ -33,15 +32,14 @@ class RawGraph:
     is_matrix: bool = False
     """Whether its nodes are fixed, in number and in order."""
     attributes: dict[str, Any] = field(default_factory=dict)
-    """By name, a value or a vector for each node."""
+    """By name, a value or a vector for each node, or the masks of a split."""
     labels: Any = None
     """The source's own labels, for when the user names none."""
     features: Any = None
-    split: LabelSplit | None = None
 
 
 def read_weights(cells: Column, where: Callable[[int], str]) -> Array:
-    weights = read_numbers([cells], lambda row, _: f"{where(row)}, weight", _IGNORE_WEIGHTS)[:, 0]
+    weights = read_numbers(cells, lambda row: f"{where(row)}, weight", _IGNORE_WEIGHTS)
     if (weights < 0).any():
         row = int((weights < 0).argmax())
         raise UsageError(f"{where(row)}: the weight {weights[row]:g} is negative. {_IGNORE_WEIGHTS}")

@@ -28,6 +28,8 @@ class Table:
     places: Array
     """Each row's line or row number."""
     is_text: bool = False
+    categorical: frozenset[str] = frozenset()
+    """The names of columns that the source itself declares to be categories."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -137,7 +139,8 @@ def frame_table(origin: str, frame: Any) -> Table:
     names, columns = zip(
         *(part for name, series in frame.items() for part in _spread(str(name), series)), strict=True
     )
-    return table_of(origin, columns, None if is_numbered else list(names))
+    categorical = frozenset(str(name) for name, kind in frame.dtypes.items() if kind == "category")
+    return replace(table_of(origin, columns, None if is_numbered else list(names)), categorical=categorical)
 
 
 def _spread(name: str, series: pd.Series) -> list[tuple[str, Any]]:

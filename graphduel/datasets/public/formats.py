@@ -7,16 +7,18 @@ import csv
 import json
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy import io, sparse
 
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.edge_table import Cleaning
+from graphduel.datasets.public.pickles import unpickle_array
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,11 @@ class Contents:
     """The edges as stored, between nodes numbered from 0."""
     labels: Array | None
     """A number or a name for each node."""
-    features: Matrix | None = None
+    features: Matrix | pd.DataFrame | None = None
     ids: Array | None = None
-    public_split: LabelSplit | None = None
+    splits: Sequence[LabelSplit] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)
+    values: Array | None = None
 
 
 def read_musae(
@@ -54,13 +57,46 @@ def read_geom_gcn(edges: Path, nodes: Path) -> Contents:
 
 def read_heterophilous(graph: Path) -> Contents:
     with np.load(graph) as arrays:
-        first_split = (np.flatnonzero(arrays[f"{part}_masks"][0]) for part in ("train", "val", "test"))
-        return Contents(
-            arrays["edges"],
-            arrays["node_labels"],
-            arrays["node_features"],
-            public_split=LabelSplit(*first_split),
+        splits = LabelSplit.from_masks(*(arrays[f"{part}_masks"] for part in ("train", "val", "test")))
+        return Contents(arrays["edges"], arrays["node_labels"], arrays["node_features"], splits=splits)
+
+
+def read_node_table(
+    edges: Path,
+    nodes: Path,
+    *,
+    node: str,
+    target: str,
+    features: Sequence[str] = (),
+    is_quantity: bool = False,
+) -> Contents:
+    """The edges are a CSV file, or those of a heterophilous graph, whose splits then come along."""
+    if edges.suffix == ".npz":
+        graph = read_heterophilous(edges)
+    else:
+        graph = Contents(np.loadtxt(edges, dtype=np.int64, delimiter=",", skiprows=1), None)
+    separator = "\t" if nodes.suffix == ".tsv" else ","
+    table = pd.read_csv(nodes, sep=separator, index_col=node, keep_default_na=False).sort_index()
+    columns = table[list(features)].apply(
+        lambda column: column if column.dtype.kind in "iufb" else column.astype("category")
+    )
+    answers = table[target].to_numpy()
+    return replace(
+        graph,
+        labels=None if is_quantity else answers,
+        values=answers if is_quantity else None,
+        features=columns if features else None,
+    )
+
+
+def read_graph_data(graph: Path, split: Path) -> Contents:
+    with zipfile.ZipFile(graph) as archive:
+        adjacency, words = (
+            unpickle_array(archive.open(f"{name}.npy")).rebuilt() for name in ("adj_matrix", "node_attr")
         )
+    with np.load(graph) as arrays, np.load(split) as parts:
+        splits = [LabelSplit(*(np.sort(parts[part]) for part in ("train", "valid", "test")))]
+        return Contents(np.column_stack(adjacency.nonzero()), arrays["node_label"], words, splits=splits)
 
 
 def read_sdcn(edges: Path, labels: Path, features: Path, *, member: str) -> Contents:

@@ -1,54 +1,17 @@
 """Cora, Citeseer and PubMed as the Planetoid paper stores them: in Python 2 pickles."""
 
-import pickle
-from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from graphduel.core.errors import UsageError
 from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.edge_table import Cleaning
 from graphduel.datasets.graph import Graph
 from graphduel.datasets.public.formats import Contents
+from graphduel.datasets.public.pickles import unpickle
 
 _VALIDATION_NODES = 500
-
-
-class _PickledMatrix:
-    """Receives the attributes of a SciPy matrix of 2016."""
-
-    data: Any
-    indices: Any
-    indptr: Any
-    _shape: tuple[int, int]
-
-    def rebuilt(self) -> sparse.csr_array:
-        return sparse.csr_array((self.data, self.indices, self.indptr), shape=self._shape)
-
-
-_ALLOWED = {
-    "scipy.sparse.csr.csr_matrix": _PickledMatrix,
-    "numpy.core.multiarray._reconstruct": np.empty(0).__reduce__()[0],
-    "numpy.ndarray": np.ndarray,
-    "numpy.dtype": np.dtype,
-    "collections.defaultdict": defaultdict,
-    "__builtin__.list": list,
-}
-
-
-class _AllowListUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if f"{module}.{name}" not in _ALLOWED:
-            raise UsageError(f"A Planetoid file may not use {module}.{name}.")
-        return _ALLOWED[f"{module}.{name}"]
-
-
-def unpickle(path: Path) -> Any:
-    with path.open("rb") as file:
-        return _AllowListUnpickler(file, encoding="latin1").load()
 
 
 def read_planetoid(graph: Path, allx: Path, ally: Path, tx: Path, ty: Path, y: Path, index: Path) -> Contents:
@@ -68,7 +31,7 @@ def read_planetoid(graph: Path, allx: Path, ally: Path, tx: Path, ty: Path, y: P
         pairs,
         labels,
         features,
-        public_split=LabelSplit(np.arange(n_train), n_train + np.arange(_VALIDATION_NODES), np.sort(test)),
+        splits=[LabelSplit(np.arange(n_train), n_train + np.arange(_VALIDATION_NODES), np.sort(test))],
         cleaning=Cleaning(assumed_labels=n_nodes - len(one_hot)),
     )
 

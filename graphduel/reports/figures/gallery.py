@@ -6,12 +6,14 @@ from functools import partial
 from itertools import islice
 
 from graphduel.core.grouping import grouped
-from graphduel.reports.figures import bars, costs, curves, embeddings, overviews, roles
+from graphduel.reports.figures import bars, costs, curves, embeddings, overviews, predictions, roles, style
 from graphduel.reports.figures.answers import MAX_ROWS, answers_on, best_to_illustrate, illustration_order
 from graphduel.reports.figures.renderer import Figure, FigureFactory, NotDrawn, Renderer
 from graphduel.reports.report import Report
 from graphduel.reports.sweeps import sweeps_among
 from graphduel.results.records import Results
+from graphduel.verdicts.caveats.data import DOMINANT_ABOVE
+from graphduel.verdicts.competitors import comparable_scores
 from graphduel.verdicts.rows import timed_alike
 from graphduel.verdicts.sections import Section
 
@@ -56,6 +58,7 @@ def gallery_of(report: Report, renderer: Renderer) -> Gallery:
             section.anchor,
             _answer_figures(section, results, not gallery.shows("training")) if in_full else [],
         )
+        gallery.add(section.anchor, _predictions(section, results) if in_full else [])
         gallery.add(section.anchor, _fronts(section), MAX_FRONTS)
     gallery.add("sweeps", curves.over_sweeps(report.sections, task_sweeps), MAX_CURVES)
     fullest = sorted(report.reproductions, key=lambda reproduction: -len(reproduction.matches))
@@ -97,6 +100,24 @@ def _fronts(section: Section) -> Iterator[FigureFactory]:
         for row in board.scored:
             if any(search.front for search in list(row.searches.values())[:1]):
                 yield partial(costs.tuning_front, board=board, row=row)
+
+
+def _predictions(section: Section, results: Results) -> Iterator[FigureFactory]:
+    """On the board with the most uneven classes, since a mean score hides most there."""
+    boards = [
+        board for board in best_to_illustrate(section.boards) if board.ranking and board.ranking.methods
+    ]
+    board = max(boards, key=lambda board: max(board.facts.majority_share, DOMINANT_ABOVE), default=None)
+    if board and board.ranking:
+        scores = comparable_scores(board.ranking.methods)
+        shown = style.first_of_each_family(sorted(scores, key=lambda one: -scores[one]), most=2)
+        leaders = {one: results.answer_arrays(one.row.runs[0]) for one in shown}
+        for figure in (
+            predictions.precision_against_recall,
+            predictions.confusion,
+            predictions.predicted_against_true,
+        ):
+            yield partial(figure, board=board, leaders=leaders)
 
 
 def _answer_figures(section: Section, results: Results, with_training: bool) -> Iterator[FigureFactory]:

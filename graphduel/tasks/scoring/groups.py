@@ -52,3 +52,10 @@ def score_partition(
 
 def group_table(column: str, groups: Array) -> dict[str, Array]:
     return {"node": np.arange(len(groups)), column: groups}
+
+
+def scored_table(column: str, dataset: Dataset, scored: Array, groups: Array) -> dict[str, Array]:
+    """The nodes that agreement is measured on, with their labels. All nodes, where there are none."""
+    if not len(scored):
+        return group_table(column, groups)
+    return {"node": scored, column: groups[scored], "label": labels_of(dataset, scored)}

@@ -1,4 +1,4 @@
-"""The split of labelled nodes that community detection and classification share."""
+"""The split of labelled nodes that community detection, classification and regression share."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ MIN_TRAIN = 2
 EXPORT_VALIDATION = 0.1
 
 
-def check_label_split(labelled: float, validation: float, per_class: int | None, **_: object) -> None:
+def check_label_split(labelled: float, validation: float, per_class: int | None = None, **_: object) -> None:
     require(0 < labelled < 1, f"labelled is a share of the nodes, above 0 and below 1, not {labelled}.")
     require(
         0 <= validation < 1,
@@ -27,18 +27,36 @@ def split_labels(
     validation: float,
     per_class: int | None,
     split: str,
+    seed: int = 0,
 ) -> LabelSplit:
-    """Stratified. A class that cannot fill the smallest split and keep a node to test is in no part."""
     if dataset.labels is None:
-        raise Skip("the graph has no labels")
+        raise Skip(
+            "the labels are a quantity, and not classes" if dataset.target else "the graph has no labels"
+        )
     if split == "public":
-        public = dataset.public_split
-        if public is None:
-            raise Skip("the graph has no public split")
-        return public if validation else LabelSplit(public.train, public.validation[:0], public.test)
+        return published_split(dataset, dataset.labels >= 0, validation, seed)
+    return stratified_split(dataset.labels, rng, labelled, validation, per_class)
+
+
+def published_split(dataset: Dataset, is_labelled: Array, validation: float, seed: int) -> LabelSplit:
+    """Seed i gets the i-th, and starts again after the last."""
+    if dataset.public_split is None:
+        raise Skip("the graph has no public split")
+    splits = (dataset.public_split, *dataset.more_splits)
+    train, held, test = (
+        nodes[is_labelled[nodes]]
+        for nodes in (np.asarray(part, np.int64) for part in vars(splits[seed % len(splits)]).values())
+    )
+    return LabelSplit(train, held if validation else held[:0], test)
+
+
+def stratified_split(
+    labels: Array, rng: np.random.Generator, labelled: float, validation: float, per_class: int | None = None
+) -> LabelSplit:
+    """A class that cannot fill the smallest split and keep a node to test is in no part."""
     least_train, least_validation = per_class or MIN_TRAIN, int(validation > 0)
     parts = []
-    for members in _shuffled_classes(dataset.labels, rng):
+    for members in _shuffled_classes(labels, rng):
         room = len(members) - 1
         if room < least_train + least_validation:
             continue

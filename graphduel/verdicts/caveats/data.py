@@ -1,9 +1,12 @@
 """Caveats about the graphs and their labels."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.caveats.rule import Finding, Rerun, Weight, rule
+from graphduel.verdicts.competitors import best
+from graphduel.verdicts.duels import against_baselines, baseline_holds
 
 DOMINANT_ABOVE = 2 / 3
 MANY_LEFT_OUT = 0.1
@@ -13,7 +16,43 @@ MANY_LEFT_OUT = 0.1
 def dominant_class(board: Board) -> Iterator[Finding]:
     if (share := board.facts.majority_share) > DOMINANT_ABOVE:
         weight = Weight.QUALIFIES if "accuracy" in board.ranked_by else Weight.RECORD
-        yield Finding(board, weight, [row for row in board.scored if row.family == "baseline"], share)
+        yield Finding(board, weight, [row for row in board.scored if row.family == "baseline"], share, None)
+
+
+@rule
+def one_column_suffices(board: Board) -> Iterator[Finding]:
+    ranking = board.ranking
+    if not (ranking and ranking.methods):
+        return
+    top = best(ranking.methods)
+    runs, scores = [run for run in top.row.ok if run.outcome.column_scores], []
+    for name in runs[0].outcome.column_scores if runs else ():
+        pairs = [
+            (run.outcome.column_scores[name], run.seed) for run in runs if name in run.outcome.column_scores
+        ]
+        lag = fmean(top.signed_scores[seed] - top.direction * alone for alone, seed in pairs)
+        scores += [] if ranking.criteria.matters(lag) else [(name, fmean(alone for alone, _ in pairs))]
+    floor = against_baselines(ranking.methods, ranking.baselines, ranking.criteria)
+    if scores and not (floor and baseline_holds(floor)):
+        yield Finding(board, Weight.DECISIVE, rerun=None, details={"top": top, "columns": scores})
+
+
+@rule
+def logarithmic_scale(board: Board) -> Iterator[Finding]:
+    if unit := board.facts.log_unit:
+        yield Finding(board, Weight.QUALIFIES, size=unit, rerun=Rerun({"log": False}))
+
+
+@rule
+def reading_notes(board: Board) -> Iterator[Finding]:
+    if board.scored and board.data.notes:
+        yield Finding(board, Weight.QUALIFIES, rerun=None)
+
+
+@rule
+def columns_left_out(board: Board) -> Iterator[Finding]:
+    if board.data.left_out and any(row.inputs.features for row in board.scored):
+        yield Finding(board, Weight.RECORD, rerun=None)
 
 
 @rule

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from graphduel.algorithms.neural import classifiers
-from graphduel.algorithms.neural.classifiers import gcn, gcn_graphlets, sage
+from graphduel.algorithms.neural.supervised import gcn, gcn_graphlets, sage
 
 
 @pytest.mark.parametrize(

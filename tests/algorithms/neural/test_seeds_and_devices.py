@@ -3,11 +3,11 @@ import pytest
 import torch
 from scipy import sparse
 
-from graphduel.algorithms.neural.classifiers import gat, gcn, mlp, sage
 from graphduel.algorithms.neural.dmon import dmon
 from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn
 from graphduel.algorithms.neural.link_scorers import gcn_dot, ncn, sage_mlp
+from graphduel.algorithms.neural.supervised import gat, gcn, mlp, sage
 
 BATCHED = pytest.mark.parametrize(
     ("algorithm", "settings"),

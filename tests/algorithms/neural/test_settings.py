@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from graphduel.algorithms.neural.classifiers import gat, gcn
 from graphduel.algorithms.neural.link_scorers import sage_dot
+from graphduel.algorithms.neural.supervised import gat, gcn
 from graphduel.core.errors import UsageError
 from graphduel.core.settings import parse
 

@@ -10,10 +10,11 @@ from torch import Tensor, nn
 
 from graphduel.algorithms.neural.models.aggregation import aggregator
 from graphduel.algorithms.neural.models.batch import SeedBatch
-from graphduel.algorithms.neural.models.classification import Targets
 from graphduel.algorithms.neural.models.declare import NetworkRun
 from graphduel.algorithms.neural.models.modularity import ModularityLoss
 from graphduel.algorithms.neural.models.settings import ClassifierSettings, ClusterSettings
+from graphduel.algorithms.neural.models.supervised import CHECK_EVERY
+from graphduel.algorithms.neural.models.targets import Classes
 from graphduel.algorithms.neural.models.training import Stopping, infer, train
 from graphduel.core.arrays import Array
 from graphduel.core.record import Record
@@ -102,20 +103,25 @@ def refine_classes(
     starts: Array | None,
     labels: Array,
     validation: Array | None,
-) -> Array:
-    """Train on cross-entropy until the validation accuracy stops rising. Gives (seeds, nodes, k)."""
+    metric: str,
+) -> tuple[Array, list[Array]]:
+    """Train on cross-entropy until the metric stops rising on validation. Gives the outputs, and the probabilities."""
     batch = SeedBatch(run.seeds, run.device)
     network = Refiner(graph, k, starts, run.settings.layers, batch)
-    known = Targets(labels, batch)
-    watched = known if validation is None else Targets(validation, batch)
+    known = Classes(labels, batch, metric)
+    watched = known if validation is None else Classes(validation, batch, metric)
 
     def objective() -> tuple[Tensor, Tensor]:
         z = network()
-        return known.cross_entropy(unit_columns(known.pick(z))), z
+        return known.loss(unit_columns(known.pick(z))), z
 
-    stopping = Stopping(score=lambda z: watched.accuracy(watched.pick(z)), keep=run.settings.keep)
+    def score(z: Tensor) -> Tensor:
+        return watched.score(watched.pick(z) if metric == "accuracy" else unit_columns(watched.pick(z)))
+
+    stopping = Stopping(score=score, every=1 if metric == "accuracy" else CHECK_EVERY, keep=run.settings.keep)
     train(network, objective, batch, run, stopping, replay=True)
-    return _embeddings(network, run.record)
+    outputs = _embeddings(network, run.record)
+    return outputs, known.answers(outputs)
 
 
 def _by_truth(truth: Array) -> Callable[[Tensor], Array]:

@@ -4,7 +4,7 @@ import torch
 from torch.nn import functional
 
 from graphduel.algorithms.neural.models.batch import SeedBatch
-from graphduel.algorithms.neural.models.classification import Targets
+from graphduel.algorithms.neural.models.supervised import Targets
 
 
 def test_seeds_with_different_numbers_of_labels_each_get_their_own_mean():
