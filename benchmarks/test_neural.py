@@ -9,7 +9,7 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks import pyg_peers as pyg
-from graphduel.algorithms.neural import classifiers
+from graphduel.algorithms.neural import supervised
 from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gnn_partition
 from graphduel.algorithms.neural.link_scorers import gcn_dot
@@ -56,7 +56,7 @@ def test_classification(duel, name, dataset, convolution, epochs, goal):
     graph, k, split = dataset.graph, dataset.n_classes, dataset.public_split
     labels = np.full(graph.n_nodes, -1)
     labels[split.train] = dataset.labels[split.train]
-    data, network = pyg.as_data(graph, dataset.features), getattr(classifiers, convolution)
+    data, network = pyg.as_data(graph, dataset.features), getattr(supervised, convolution)
 
     def ours():
         return network(
@@ -68,7 +68,7 @@ def test_classification(duel, name, dataset, convolution, epochs, goal):
             features=dataset.features,
             epochs=epochs,
             **CLASSIFIER,
-        )[0]
+        )[0].argmax(axis=1)
 
     def peer():
         return pyg.classify(convolution, data, labels, k, epochs=epochs, **CLASSIFIER)

@@ -25,6 +25,7 @@ METRICS = {
     "community": {"ari": 1, "nmi": 1, "modularity": 1, "communities": 0},
     "link": {"auc": 1, "mrr": 1, "hits@10": 1},
     "roles": {"ari": 1, "silhouette": 1, "davies_bouldin": -1, "k": 0},
+    "regression": {"r2": 1, "mae": -1},
     "classification": {"accuracy": 1, "macro_f1": 1},
 }
 GRAPH = DatasetInfo(

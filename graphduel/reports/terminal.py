@@ -66,7 +66,10 @@ def _answer(section: Section, report: Report) -> Text:
     if not (boards[0].needs_no_graph and len(boards) == 1):
         text.append(summaries.recommendations(boards))
     for caveat in dict.fromkeys(caveat for line in lines for caveat in report.doubts(line.each)):
-        text.append(f" Caveat: {caveat.title}.", "yellow")
+        own = [caveat.text(finding) for finding in caveat.findings if finding.board in boards]
+        detail = Text(f" {own[0]}" if len(own) == 1 else "")
+        detail.truncate(MAX_MESSAGE, overflow="ellipsis")
+        text += Text.assemble((f" Caveat: {caveat.title}.", "yellow"), detail)
     return text
 
 

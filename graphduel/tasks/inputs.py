@@ -65,4 +65,4 @@ VALIDATION_PAIRS = Input("validation", given_as="", per_seed=True)
 SCORES_UNSEEN = Input("scores_unseen", given_as="")
 NODE_INPUTS = (GRAPH, FEATURES, LABELS, VALIDATION_LABELS, K, TRUTH)
 """Offered by a task that declares no inputs."""
-LABELLED_INPUTS = (*NODE_INPUTS, TABLE, METRIC)
+LABELLED_INPUTS = (GRAPH, FEATURES, TABLE, LABELS, VALIDATION_LABELS, K, TRUTH, METRIC)

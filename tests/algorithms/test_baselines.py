@@ -10,7 +10,7 @@ GRAPH = Graph.from_edges([(0, 1), (0, 2), (0, 3), (1, 2)], 6)
 
 
 def test_majority_counts_only_known_labels():
-    assert baselines.majority(np.array([-1, -1, -1, 0, 1, 1])).tolist() == [1] * 6
+    assert baselines.majority(np.array([-1, -1, -1, 0, 1, 1])).tolist() == [[1 / 3, 2 / 3]] * 6
 
 
 def test_degree_by_hand():
@@ -26,5 +26,5 @@ def test_random_scores_are_uniform_around_any_node_and_ignore_orientation():
 
 
 def test_random_classes_are_equally_likely():
-    classes = baselines.random_classes(Graph.from_edges([], 3000), 0, 3)
+    classes = baselines.random_classes(Graph.from_edges([], 3000), 0, 3).argmax(axis=1)
     assert np.bincount(classes) == pytest.approx([1000] * 3, rel=0.1)

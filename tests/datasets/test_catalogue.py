@@ -12,6 +12,7 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets.catalogue import builtin_sources, fetch, public_names
 from graphduel.datasets.public.entries import entries
 from graphduel.datasets.public.pickles import unpickle
+from graphduel.tasks.splits.labels import split_labels
 
 # Components, and the share of edges inside a class: a wrong order of nodes or labels changes the second.
 MEASURED = {
@@ -23,6 +24,13 @@ MEASURED = {
     "chameleon": (1, 0.2299),
     "chameleon-filtered": (1, 0.2361),
     "citeseer": (438, 0.7355),
+    "coauthor-cs": (1, 0.8081),
+    "computers": (314, 0.7772),
+    "crocodile": (1, 0),
+    "photo": (136, 0.8272),
+    "tolokers-table": (1, 0.5945),
+    "twitch-partners": (1, 0.5582),
+    "twitch-views": (1, 0),
     "cora": (78, 0.81),
     "cora-subset": (1, 0.862),
     "dblp": (1804, 0.7988),
@@ -63,7 +71,7 @@ def test_a_public_graph_has_its_published_counts(make, mirror, name):
     graph = dataset.graph
     assert (graph.n_nodes, graph.n_edges) == (entry.nodes, entry.edges)
     assert (dataset.n_labelled, dataset.n_classes, dataset.n_features) == (
-        entry.nodes if entry.classes else 0,
+        entry.nodes if entry.classes or entry.layout.get("is_quantity") else 0,
         entry.classes,
         entry.features,
     )
@@ -143,3 +151,12 @@ def test_digits_are_linked_to_their_nearest_neighbours(make):
     lengths = np.linalg.norm(pixels[edges[:, 0]] - pixels[edges[:, 1]], axis=1)
     assert (lengths <= reach[edges].max(axis=1) + 1e-9).all()
     assert dataset.graph.degrees.min() == 5 and dataset.edges_from_features
+
+
+@pytest.mark.parametrize(
+    "name", ["chameleon", "chameleon-filtered", "squirrel-filtered", "minesweeper", "tolokers"]
+)
+def test_each_seed_gets_the_next_of_ten_published_splits(make, mirror, name):
+    dataset = make(name)
+    tests = [tuple(split_labels(dataset, None, 0.2, 0.5, None, "public", seed).test) for seed in range(12)]
+    assert (len(set(tests)), tests[10:]) == (10, tests[:2])

@@ -258,8 +258,8 @@ def test_attributes_of_python_graphs():
     assert as_dataset(copy, ReadOptions(labels="team", features="age,size")).fingerprint == EXPECTED
     del graph.nodes[3]["age"], graph.nodes[3]["team"]
     assert as_dataset(graph, ReadOptions(labels="team")).labels[3] == -1
-    with pytest.raises(UsageError, match=r"'age'.*node '3'.*missing"):
-        as_dataset(graph, ReadOptions(features="size,age"))
+    table = as_dataset(graph, ReadOptions(labels="team", features="size,age,team")).table
+    assert (list(table), table.age.isna().sum()) == (["size", "age"], 1)
 
 
 def test_a_pyg_graph_brings_its_labels_features_and_split():
@@ -311,7 +311,7 @@ def test_a_dataset_keeps_what_is_not_replaced(make):
         (GRAPH, {"labels": [0, 1]}, "2 rows"),
         (GRAPH, {"labels": {}}, "empty"),
         (GRAPH, {"labels": np.ones((N, 2))}, "only one class"),
-        (GRAPH, {"features": np.full((N, 2), np.nan)}, "column 1, node '0'"),
+        (GRAPH, {"features": np.full((N, 2), np.nan)}, "1: empty"),
         (GRAPH, {"features": sparse.eye_array(N, 10**9)}, "too many"),
         (GRAPH, {"features": {0: [1, 2], 1: [1]}}, "node '1'"),
     ],
@@ -337,4 +337,4 @@ def test_a_dataset_keeps_its_tables_beside_the_simple_graph():
     dataset = as_dataset(rows, ReadOptions(features=nodes))
     assert dataset.ids[dataset.edges.ends].tolist() == rows[["source", "target"]].values.tolist()
     assert (list(dataset.edges.weights), list(dataset.graph.weights())) == ([1, 2, 3, 4], [5, 1])
-    assert list(dataset.node_columns["age"]) == [20, 30, 40]
+    assert list(dataset.table["age"]) == [20, 30, 40]

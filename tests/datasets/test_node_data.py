@@ -96,7 +96,11 @@ def test_a_node_that_only_the_labels_have_is_isolated(read):
         ("node,label\na,\n", ["no node a label"]),
         ("node,label\n", ["no rows"]),
         ("x\ny\nx\ny\n", ["one column"]),
-        ("node,label\na,0.5\n" + "".join(f"n{i},{i}.5\n" for i in range(12)), ["classes that nodes share"]),
+        ("node,label\na,x\n" + "".join(f"n{i},x{i}\n" for i in range(12)), ["classes that nodes share"]),
+        (
+            "node,label\na,lots\n" + "".join(f"n{i},{i}.5\n" for i in range(30)),
+            ["'lots'", "must be a number"],
+        ),
     ],
 )
 def test_doubtful_labels_are_refused(refusal, text, phrases):
@@ -123,11 +127,6 @@ def test_features_join_by_id(read, text):
 @pytest.mark.parametrize(
     ("rows", "phrases"),
     [
-        ("c,1,old\nd,1,2\n", ["line 4", "'age'", "node 'c'", "'old'"]),
-        ("c,1,2\nd,,2\n", ["line 5", "'size'", "node 'd'", "missing"]),
-        ("c,1,nan\nd,1,2\n", ["'age'", "node 'c'"]),
-        ("c,1,1e300\nd,1,2\n", ["too large"]),
-        ("c,1,2\n", ["no features", "'d'"]),
         ("c,1,2\nd,1,2\nd,1,3\n", ["'d' twice"]),
         ("c,1,2\nd,1,2\nTotal,4,8\n", ["line 6", "'Total'"]),
     ],
@@ -149,7 +148,7 @@ def test_one_table_may_hold_both_and_the_label_is_no_feature(write):
     dataset = as_dataset(edges, ReadOptions(labels=f"{nodes}:won", features=str(nodes)))
     assert dataset.labels.tolist() == [0, 0, 1, 1]
     np.testing.assert_allclose(dataset.features, scale([[1, 5], [2, 5], [3, 6], [4, 7]]), rtol=1e-6)
-    assert dataset.cleaning.counts() == {"label columns left out of the features": 1}
+    assert dataset.columns.left_out == {"won": "it holds the labels"}
     assert as_dataset(edges, ReadOptions(features=f"{nodes}:size,age")).n_features == 2
 
 

@@ -52,6 +52,14 @@ def showcase(hostile):
     trials = [Trial({"lr": 0.0123 * i}, pair, 3) for i, pair in enumerate(scores)]
     tuning = Search(["auc", "mrr"], trials, chosen=2, front=[2, 3])
     sheet.add(network, "neural", {"auc": 0.9, "mrr": 0.2}, task="link", dataset=graph, tuning=tuning)
+    counts = {
+        "confusion": 15 * np.eye(3, dtype=int),
+        "class_sizes": np.full(3, 15),
+        "precision": np.linspace(1, 0.4, 9),
+    }
+    for task, arrays in (("classification", counts), ("regression", {"quantities": vectors[:, :2]})):
+        sheet.add(rival, scores=0.8, task=task, dataset=graph)
+        sheet.arrays[task, graph, rival] = arrays
     for r in (0.1, 0.2):
         sheet.add(skipped, scores=1 - r, task=rival, dataset=f"blocks:r={r}")
     return sheet

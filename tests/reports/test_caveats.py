@@ -126,6 +126,20 @@ CASES = {
         "from 9 sources",
     ),
     data.dominant_class: (lambda s, x: pair(s, facts={"majority_share": x}), 0.85, 0.5, "85%"),
+    data.one_column_suffices: (
+        lambda s, x: s.add("old", scores=0.9, column_scores={"refunded": x, "age": 0.5}),
+        0.895,
+        0.87,
+        "The column 'refunded' alone has 0.895. The best",
+    ),
+    data.logarithmic_scale: (lambda s, x: pair(s, facts={"log_unit": x}), 0.01, 0, "log(1 + value / 0.01)"),
+    data.reading_notes: (lambda s, x: on_graph(s, notes=x), ["Half are absent."], [], "Half are absent."),
+    data.columns_left_out: (
+        lambda s, x: on_graph(s, left_out=x).add("rich", scores=0.5, given=["graph", "features"]),
+        {"bio": "free text"},
+        {},
+        "bio (free text)",
+    ),
     data.classes_left_out: (lambda s, x: pair(s, facts={"classes_left_out": x}), 1, 0, "1 of 3 classes is"),
     data.labels_from_algorithm: (
         lambda s, x: on_graph(s, labels_from_algorithm=x),

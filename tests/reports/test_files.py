@@ -36,7 +36,17 @@ def test_every_kind_of_figure_is_drawn_with_a_caption(written):
     page = written["leaderboard.html"]
     assert set(re.findall(r'<figure class="([^"]+)', page)) == {
         *["time", "methods", "datasets", "heat", "ranks", "partitions", "embedding", "training", "tuning"],
-        *["roles", "connectivity", "role-labels", "profiles", "sweep", "published"],
+        *[
+            "roles",
+            "connectivity",
+            "confusion",
+            "precision",
+            "predictions",
+            "role-labels",
+            "profiles",
+            "sweep",
+            "published",
+        ],
     }
     assert len(re.findall("<figcaption>[^<]{40}", page)) == page.count("<figure ")
 

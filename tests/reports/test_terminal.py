@@ -14,9 +14,9 @@ def test_a_small_run_shows_every_row_and_reads_no_name_as_markup(sheet):
     sheet.add("[bold]a[/]", scores=[0.5] * 5, dataset="[/x]").add("b", "neural", [0.25] * 5, dataset="[/x]")
     lines = printed(sheet.lose("c", message="Bad [red]index[/red]", dataset="[/x]"))
     assert "1 [bold]a[/] graph 0.500 ± 0 5 1.0 s" in lines
-    answer = " ".join(lines[lines.index("", -4) :]).strip()
+    answer = " ".join(lines[len(lines) - lines[::-1].index("") :]).strip()
     assert answer.startswith("community on [/x]. Classical wins: [bold]a[/] beats b by 0.250 ARI (")
-    assert answer.endswith("Use [bold]a[/]. Caveat: Some runs failed or hit a limit.")
+    assert "Use [bold]a[/]. Caveat: Some runs failed or hit a limit. c: failed." in answer
     assert "Failed: c (community on [/x]). Bad [red]index[/red]." in lines
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import torch
 
-from graphduel.tasks.answers import BadAnswer, as_classes, as_groups, as_scorer, as_vectors
+from graphduel.tasks.answers import BadAnswer, as_classes, as_groups, as_quantities, as_scorer, as_vectors
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,10 @@ def test_every_usual_form_of_a_partition(answer):
         (as_groups, [{0, 1}], "leaves out node 2"),
         (as_groups, [{0, 1}, {1, 2}], "node 1 twice"),
         (as_groups, [{0, 1}, {2, 3}], "names 4 nodes"),
-        (as_classes, np.eye(3), r"shape \(3, 3\)"),
+        (as_classes, np.eye(2), r"shape \(2, 2\)"),
+        (as_classes, -np.eye(3), "softmax"),
+        (as_quantities, [1, np.nan, 2], "NaN"),
+        (as_quantities, np.eye(3), r"shape \(3, 3\)"),
         (as_classes, ["a", "b", "c"], "integers"),
         (as_vectors, np.zeros((2, 3)), r"shape \(3, d\)"),
         (as_vectors, [[1], [2, 3], [4]], "not an array"),

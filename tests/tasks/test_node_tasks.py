@@ -72,7 +72,7 @@ def test_a_class_too_small_to_split_is_left_out_and_the_rest_renumbered(pose):
         2,
         1,
     )
-    assert solve(problem, "classifier", (np.arange(42) >= 21) * 1).metrics == {"accuracy": 1, "macro_f1": 1}
+    assert set(solve(problem, "classifier", (np.arange(42) >= 21) * 1).metrics.values()) == {1}
     with pytest.raises(BadAnswer, match=r"0\.\.1"):
         solve(problem, "classifier", np.full(42, 2))
 

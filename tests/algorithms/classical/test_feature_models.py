@@ -41,8 +41,10 @@ def test_smoothing_by_hand():
 def test_smoothing_helps_where_neighbours_are_alike(load, reveal):
     blocks = load("csbm:p=0.04,r=0.003,signal=1")
     shown = reveal(blocks.labels, 20)
-    assert 0.45 < (logistic_features(blocks.features, shown) == blocks.labels).mean() < 0.7
-    assert (smoothed_features(blocks.graph, blocks.features, shown, 0) == blocks.labels).mean() > 0.9
+    assert 0.45 < (logistic_features(blocks.features, shown).argmax(axis=1) == blocks.labels).mean() < 0.7
+    assert (
+        smoothed_features(blocks.graph, blocks.features, shown, 0).argmax(axis=1) == blocks.labels
+    ).mean() > 0.9
     assert (
         adjusted_rand_score(blocks.labels, smoothed_kmeans(blocks.graph, blocks.features, 3, 0, Record()))
         > 0.8
@@ -53,5 +55,5 @@ def test_validation_brings_back_own_features_where_the_graph_is_noise(load, reve
     blocks = load("csbm:p=0.05,r=0.05,signal=4")
     shown = reveal(blocks.labels, 20)
     validation = np.where(shown < 0, reveal(blocks.labels, 40), -1)
-    answer = smoothed_features(blocks.graph, blocks.features, shown, 0, validation)
+    answer = smoothed_features(blocks.graph, blocks.features, shown, 0, validation).argmax(axis=1)
     assert (answer == blocks.labels).mean() == pytest.approx(1, abs=0.05)

@@ -33,7 +33,9 @@ def test_looseness_by_hand():
 @pytest.mark.parametrize("spec", ["sbm:n=300,k=3,p=0.3,r=0.03", "sbm:n=300,k=3,p=0.03,r=0.3"])
 def test_classifies_blocks_that_seek_or_avoid_themselves(load, reveal, spec):
     blocks = load(spec)
-    assert (gee(blocks.graph, reveal(blocks.labels, 25), 3, Record()) == blocks.labels).mean() > 0.95
+    assert (
+        gee(blocks.graph, reveal(blocks.labels, 25), 3, Record()).argmax(axis=1) == blocks.labels
+    ).mean() > 0.95
 
 
 def test_validation_labels_stay_out_of_the_embedding():

@@ -9,7 +9,7 @@ from graphduel.core.record import Record
 
 
 def accuracy(classes, dataset, shown):
-    return (classes == dataset.labels)[shown < 0].mean()
+    return (classes.argmax(axis=1) == dataset.labels)[shown < 0].mean()
 
 
 def test_sees_further_than_gee(load, reveal):

@@ -55,12 +55,14 @@ def test_the_oracle_waits_as_long_as_the_published_runs(call):
 
 @pytest.mark.parametrize(("algorithm", "settings"), [(gg, {}), (gg, {"start": "hops"}), (gg_c, {})])
 def test_classes_are_learned(algorithm, settings, call, blocks):
-    [classes], _ = call(algorithm, **settings)
-    assert np.mean(classes == blocks.truth) > 0.7
+    [chances], _ = call(algorithm, **settings)
+    assert np.mean(chances.argmax(axis=1) == blocks.truth) > 0.7
 
 
 def test_a_random_start_learns_too_but_less(call, blocks):
-    cold, warm = (np.mean(call(algorithm, lr=0.01)[0][0] == blocks.truth) for algorithm in (gnn, gg))
+    cold, warm = (
+        np.mean(call(algorithm, lr=0.01)[0][0].argmax(axis=1) == blocks.truth) for algorithm in (gnn, gg)
+    )
     assert 0.5 < cold < warm
 
 
@@ -83,5 +85,7 @@ def test_training_leaves_its_start_intact(blocks):
     starts = encode(blocks.graph, blocks.labels[0], 3).astype(np.float32)[None]
     before = starts.copy()
     settings = ClassifierSettings(epochs=5)
-    refinement.refine_classes(NetworkRun(settings), blocks.graph, 3, starts, blocks.labels[:1], None)
+    refinement.refine_classes(
+        NetworkRun(settings), blocks.graph, 3, starts, blocks.labels[:1], None, "accuracy"
+    )
     assert np.array_equal(starts, before)

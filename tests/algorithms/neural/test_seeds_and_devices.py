@@ -8,6 +8,7 @@ from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn
 from graphduel.algorithms.neural.link_scorers import gcn_dot, ncn, sage_mlp
 from graphduel.algorithms.neural.supervised import gat, gcn, mlp, sage
+from graphduel.tasks.answers import likeliest
 
 BATCHED = pytest.mark.parametrize(
     ("algorithm", "settings"),
@@ -31,7 +32,12 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CU
 
 def assert_same_runs(first, second):
     (answers, record), (other_answers, other_record) = first, second
-    assert np.mean(np.equal(answers, other_answers), axis=1).min() > 0.98
+    assert (
+        np.mean(
+            np.equal(*([likeliest(one) for one in each] for each in (answers, other_answers))), axis=1
+        ).min()
+        > 0.98
+    )
     assert record.values == other_record.values
     np.testing.assert_allclose(record.embeddings[None], other_record.embeddings[None], atol=0.02)
 

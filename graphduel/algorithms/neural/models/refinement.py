@@ -108,8 +108,9 @@ def refine_classes(
     """Train on cross-entropy until the metric stops rising on validation. Gives the outputs, and the probabilities."""
     batch = SeedBatch(run.seeds, run.device)
     network = Refiner(graph, k, starts, run.settings.layers, batch)
-    known = Classes(labels, batch, metric)
-    watched = known if validation is None else Classes(validation, batch, metric)
+    # Without class weights: each node has its own trainable input, which would only memorise the rare ones.
+    known = Classes(labels, batch)
+    watched = Classes(labels if validation is None else validation, batch, metric)
 
     def objective() -> tuple[Tensor, Tensor]:
         z = network()
