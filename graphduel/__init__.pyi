@@ -4,6 +4,7 @@ from .algorithms.declare import (
     embedding as embedding,
     link_scorer as link_scorer,
     partition as partition,
+    recommender as recommender,
     regressor as regressor,
 )
 from .bench.api import Leaderboard as Leaderboard, run as run
@@ -13,6 +14,7 @@ from .core.record import Record as Record
 from .core.sharing import shared as shared
 from .datasets.dataset import Dataset as Dataset
 from .datasets.declare import dataset as dataset
+from .datasets.edge_table import EdgeTable as EdgeTable
 from .datasets.graph import Graph as Graph
 from .results.records import Facts as Facts, Metric as Metric
 from .tasks.answers import Kind as Kind

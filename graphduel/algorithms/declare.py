@@ -126,4 +126,7 @@ regressor = _decorator("regressor", "a number for each node", "graph.degrees")
 link_scorer = _decorator(
     "link_scorer", "a scorer of pairs", "lambda pairs: graph.degrees[pairs].prod(axis=1)"
 )
+recommender = _decorator(
+    "recommender", "a scorer of all items for some users", "lambda users: [graph.degrees[-3:]] * len(users)"
+)
 embedding = _decorator("embedding", "a vector for each node", "graph.degrees[:, None]")

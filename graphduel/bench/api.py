@@ -47,7 +47,7 @@ class Leaderboard:
         task: str,
         algorithm: str | None = None,
         dataset: object = None,
-        top: int = defaults.EXPORTED_LINKS,
+        top: int | None = None,
         *,
         held_out: bool = False,
         **read_options: Any,
@@ -61,8 +61,8 @@ class Leaderboard:
             By default, the recommended method.
         dataset : optional
             The name of a graph, if the run had several. Or newer data to fit the method on: a path or a graph object.
-        top : int, default 1000
-            How many new links to list.
+        top : int, optional
+            How many new links to list, by default 1000; or how many items for each user, by default 10.
         held_out : bool, default False
             Return the first seed's test predictions instead.
         **read_options
@@ -151,7 +151,8 @@ def run(
         The address of a Dask scheduler to run on.
     quiet : bool, default False
     **read_options
-        `source`, `target`, `weight` and `header`, for an edge list that does not explain itself. `split` gives your
+        `source`, `target`, `weight`, `header`, `time`, `directed`, `bipartite` and `above`, for edges that do not
+        explain themselves. `split` gives your
         own train, validation and test nodes as `labels` gives classes, and `exclude` names columns to leave out.
 
     Returns

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import chdir, closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,6 @@ from graphduel.bench.planning.request import Request, prepare
 from graphduel.bench.plugins.dependencies import FileHashes
 from graphduel.bench.runner import require_gpu
 from graphduel.core.arrays import Array
-from graphduel.core.defaults import EXPORTED_LINKS
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import name_of, require
 from graphduel.datasets.dataset import Dataset
@@ -47,7 +47,7 @@ class Wanted:
     """By default, the recommended one."""
     dataset: object = None
     """The name of one of the run's graphs; or newer data, as a path or an object."""
-    top: int = EXPORTED_LINKS
+    top: int | None = None
     held_out: bool = False
     options: ReadOptions = field(default_factory=ReadOptions)
     """For reading newer data, where it differs from the run's."""
@@ -80,7 +80,7 @@ def export_stored(store: Store, wanted: Wanted, limits: Limits, warn: Callable[[
 
 
 def export(request: Request, results: Results, wanted: Wanted, warn: Callable[[str], None]) -> pd.DataFrame:
-    require(wanted.top >= 1, f"--top must be at least 1, not {wanted.top}.")
+    require(wanted.top is None or wanted.top >= 1, f"--top must be at least 1, not {wanted.top}.")
     task, is_newer = _choose("task", wanted.task, list(results.tasks)), _is_newer(wanted.dataset, results)
     board = _board(results, task, wanted, is_newer)
     algorithm = wanted.algorithm or _recommended(board, warn)
@@ -103,17 +103,14 @@ def export(request: Request, results: Results, wanted: Wanted, warn: Callable[[s
         settings = planned.job.settings | _tuned_settings(
             results, (task, board.dataset, planned.experiment.labels[2])
         )
-        action = actions.export_held_out if wanted.held_out else actions.export
+        action = actions.export_held_out if wanted.held_out else partial(actions.export, top=wanted.top)
         (finished,) = supervisor.run(action, replace(planned.job, settings=settings), payloads.fetch)
         outcome, columns = finished.outcome, finished.output
         require(outcome.status != "skipped", f"{algorithm} cannot run on {label}: {outcome.message}.")
         if columns is None:
             raise ExportFailed(f"{algorithm} on {label}: {outcome.message}")
         dataset = pickle.loads(payloads.fetch(planned.job.dataset))
-    kept = slice(wanted.top if "score" in columns and not wanted.held_out else None)
-    table = pd.DataFrame(
-        {name: _in_users_terms(name, column[kept], dataset) for name, column in columns.items()}
-    )
+    table = pd.DataFrame({name: _in_users_terms(name, column, dataset) for name, column in columns.items()})
     table.attrs["algorithm"] = algorithm
     return table
 

@@ -26,7 +26,7 @@ from graphduel.bench.tuning import tuned
 from graphduel.core.errors import UsageError
 from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
-from graphduel.reports.columns import column_sentences
+from graphduel.reports.columns import column_sentences, kinds_of_edges
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store
 from graphduel.verdicts.rounds import next_round
@@ -142,6 +142,7 @@ def _introduce(prepared: Prepared, console: Console) -> None:
         ):
             nouns = ("nodes", "edges", "classes", "features")
             size = ", ".join(f"{getattr(info, noun):,} {noun}" for noun in nouns if getattr(info, noun))
+            size = ", ".join([size, *kinds_of_edges(info)])
             console.print(
                 "; ".join([f"{label}: {size}", *(f"{what}: {n:,}" for what, n in info.cleaning.items())])
             )

@@ -71,15 +71,19 @@ def show(
     target: options.Target = None,
     weight: options.Weight = None,
     header: options.Header = None,
+    time: options.Time = None,
+    directed: options.Directed = None,
+    bipartite: options.Bipartite = None,
+    above: options.Above = None,
 ) -> None:
     """Show a dataset as graphduel reads it."""
     from graphduel.bench.planning.data import choose_datasets, dataset_summary, require_use
     from graphduel.bench.plugins.registry import Registry
     from graphduel.datasets.io.options import ReadOptions
 
-    reading = ReadOptions(labels, features, source, target, weight, header, split, exclude).for_tasks(
-        map(name_of, task or [])
-    )
+    reading = ReadOptions(
+        labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+    ).for_tasks(map(name_of, task or []))
     choice, *more = choose_datasets(dataset, Registry(plugins or [], only_datasets=True), reading, None)
     if more:
         raise UsageError(f"Show one dataset at a time: {dataset} is a sweep.")
@@ -99,7 +103,7 @@ def _in_words(value: object) -> str:
     if isinstance(value, dict):
         return "\n".join(f"{name}: {_in_words(each)}" for name, each in value.items())
     if isinstance(value, list):
-        return "\n".join(value)
+        return "\n".join(map(_in_words, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:,}" if isinstance(value, int | float) else str(value)

@@ -9,7 +9,18 @@ from graphduel.core.settings import spell
 from graphduel.datasets.public.entries import entries
 
 Rows = list[dict[str, str]]
-SHOWN_INPUTS = ("graph", "features", "table", "labels", "values", "k", "truth")
+SHOWN_INPUTS = (
+    "graph",
+    "arcs",
+    "events",
+    "interactions",
+    "features",
+    "table",
+    "labels",
+    "values",
+    "k",
+    "truth",
+)
 
 
 def task_rows(registry: Registry) -> Rows:

@@ -29,6 +29,24 @@ Source = Annotated[
 ]
 Target = Annotated[str | None, _own_graph("COLUMN", "The column of each edge's second node.")]
 Weight = Annotated[str | None, _own_graph("COLUMN|none", "The column of weights, or none to ignore them.")]
+Time = Annotated[
+    str | None, _own_graph("COLUMN|none", "The column that says when each edge happened, or none.")
+]
+Above = Annotated[float | None, _own_graph("N", "Keep only the rows whose weight or rating is above this.")]
+Directed = Annotated[
+    bool | None,
+    typer.Option(
+        "--directed/--undirected", help="Whether an edge has a direction.", rich_help_panel=OWN_GRAPH
+    ),
+]
+Bipartite = Annotated[
+    bool | None,
+    typer.Option(
+        "--bipartite/--no-bipartite",
+        help="Whether the two ends are two kinds of node, each with its own ids.",
+        rich_help_panel=OWN_GRAPH,
+    ),
+]
 Header = Annotated[
     bool | None,
     typer.Option(

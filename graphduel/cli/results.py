@@ -112,8 +112,11 @@ def export(
         typer.Option(metavar="FILE", help="A .csv or .parquet file.", show_default="a CSV file in DIR"),
     ] = None,
     top: Annotated[
-        int, typer.Option(metavar="N", help="How many new links to list.")
-    ] = defaults.EXPORTED_LINKS,
+        int | None,
+        typer.Option(
+            metavar="N", help="How many new links, or items for each user.", show_default="1000, or 10"
+        ),
+    ] = None,
     labels: options.Labels = None,
     features: options.Features = None,
     split: options.Split = None,
@@ -122,6 +125,10 @@ def export(
     target: options.Target = None,
     weight: options.Weight = None,
     header: options.Header = None,
+    time: options.Time = None,
+    directed: options.Directed = None,
+    bipartite: options.Bipartite = None,
+    above: options.Above = None,
     timeout: options.Timeout = defaults.TIMEOUT_SECONDS,
     memory: options.Memory = None,
 ) -> None:
@@ -131,7 +138,9 @@ def export(
     from graphduel.bench.planning.job import Limits
     from graphduel.datasets.io.options import ReadOptions
 
-    reading = ReadOptions(labels, features, source, target, weight, header, split, exclude)
+    reading = ReadOptions(
+        labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+    )
     wanted = Wanted(task, algorithm, dataset, top, held_out, reading)
     with Folder.open(folder) as opened:
         opened.claim([to.absolute()] if to else [])

@@ -64,6 +64,10 @@ def run(
     target: options.Target = None,
     weight: options.Weight = None,
     header: options.Header = None,
+    time: options.Time = None,
+    directed: options.Directed = None,
+    bipartite: options.Bipartite = None,
+    above: options.Above = None,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", help="Runs at a time.", show_default="one a core", rich_help_panel=RUNNING),
@@ -99,7 +103,9 @@ def run(
         seeds=int(seeds) if seeds and seeds.isdecimal() else seeds,
         margin=margin,
         budget=budget,
-        options=ReadOptions(labels, features, source, target, weight, header, split, exclude),
+        options=ReadOptions(
+            labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+        ),
         tune=tune,
         device=device,
     )

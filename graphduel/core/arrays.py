@@ -12,6 +12,8 @@ Matrix: TypeAlias = Array | sparse.csr_array
 """Node features: dense or sparse, a row for each node."""
 Scorer: TypeAlias = Callable[[Array], Array]
 """From an (m, 2) array of pairs to m scores."""
+Recommender: TypeAlias = Callable[[Array], Array]
+"""From the numbers of some users to a row of scores for each, with a column for every item."""
 
 
 def unit_rows(points: Array) -> Array:

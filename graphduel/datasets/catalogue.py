@@ -6,13 +6,16 @@ from graphduel.core.errors import unknown
 from graphduel.datasets import embedded
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.declare import Source
-from graphduel.datasets.generators import block_models, lfr, planted_roles, spillover
+from graphduel.datasets.generators import block_models, interactions, lfr, planted_roles, spillover
 from graphduel.datasets.public.entries import CatalogueEntry, entries
 
 
 def builtin_sources() -> list[Source]:
     """The embedded, the generated and the public datasets, in that order."""
-    members = (vars(module).values() for module in (embedded, block_models, lfr, planted_roles, spillover))
+    members = (
+        vars(module).values()
+        for module in (embedded, block_models, interactions, lfr, planted_roles, spillover)
+    )
     declared = {member: None for group in members for member in group if isinstance(member, Source)}
     return [*declared, *_PUBLIC_SOURCES]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -77,7 +77,7 @@ class Dataset:
     features: Matrix | None = None
     """A row for each node. Kept as float32, with each column on one scale, and sparse if mostly zero."""
     ids: Array | None = None
-    """The user's name for each node."""
+    """The user's name for each node. Two nodes of different kinds may have the same."""
     class_names: tuple[str, ...] = ()
     title: str = ""
     description: str = ""
@@ -122,6 +122,11 @@ class Dataset:
             graph.edges(), graph.n_nodes, graph.weights() if graph.is_weighted else None
         )
 
+    @classmethod
+    def from_table(cls, edges: EdgeTable, **fields: Any) -> "Dataset":
+        """For edges with times, directions or two kinds of node. `fields` are those of a dataset."""
+        return cls(edges.simplified()[0], edge_table=edges, **fields)
+
     @property
     def table(self) -> "pd.DataFrame | None":
         """The nodes' columns with their own types or, for a plain matrix, the features."""
@@ -158,7 +163,11 @@ class Dataset:
         links = self.fixed_links and (getattr(self.fixed_links, "fingerprint", None) or self.fixed_links())
         traits = (self.labels_are_roles, self.edges_from_features, links or False)
         # Last, and only if there are any, so that other datasets keep the hashes that baselines hold.
-        rarer = (self.values, self.more_splits) if self.values is not None or self.more_splits else ()
+        rarer: tuple[object, ...] = (
+            (self.values, self.more_splits) if self.values is not None or self.more_splits else ()
+        )
+        if (rows := self.edge_table) and (rows.directed or rows.n_first or rows.times is not None):
+            rarer += (rows.arcs, rows.events, rows.n_first)
         return digest(self.graph, self.labels, self.features, self.public_split, traits, *rarer)
 
 

@@ -1,6 +1,7 @@
 """A table of edges as it was read, and the one rule by which it becomes a simple undirected graph."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +22,7 @@ class Cleaning:
 
     self_loops: int = _count("self-loops dropped")
     zero_weights: int = _count("edges of weight zero dropped")
+    low_weights: int = _count("rows not above the threshold dropped")
     both_ways: int = _count("edges listed both ways kept once")
     repeats: int = _count("repeated edges merged")
     added_nodes: int = _count("isolated nodes added from the labels or features")
@@ -42,12 +44,58 @@ class Cleaning:
 
 @dataclass(frozen=True, eq=False)
 class EdgeTable:
-    """The rows as they were read: in their order and direction, with their loops and repeats."""
+    """The rows as they were read: in their order and direction, with their loops and repeats.
+
+    Parameters
+    ----------
+    ends : array of shape (m, 2)
+    n_nodes : int
+    weights, times : array, optional
+    directed : bool, default False
+    n_first : int, default 0
+        With two kinds of node, how many are of the first.
+
+    Examples
+    --------
+    >>> import graphduel, numpy
+    >>> rows = graphduel.EdgeTable(numpy.array([[0, 1], [2, 1]]), 3, times=numpy.array([5, 7]), directed=True)
+    >>> graphduel.Dataset.from_table(rows).graph
+    Graph(3 nodes, 2 edges)
+    """
 
     ends: Array
     """(m, 2) node numbers."""
     n_nodes: int
     weights: Array | None = None
+    times: Array | None = None
+    directed: bool = False
+    n_first: int = 0
+    """With two kinds of node, how many are of the first. They have the lowest numbers, and are each row's first end."""
+
+    @cached_property
+    def arcs(self) -> sparse.csr_array | None:
+        """A row for each source, without loops. Repeats add their weights, if there are weights."""
+        return arcs_of(*self._real_rows()[:2], self.n_nodes) if self.directed else None
+
+    @cached_property
+    def events(self) -> "Events | None":
+        """In an order that no file can change."""
+        if self.times is None:
+            return None
+        ends, weights, kept = self._real_rows()
+        ends, times = ends if self.directed else np.sort(ends, axis=1), self.times[kept].astype(np.float64)
+        order = np.lexsort((*([] if weights is None else [weights]), ends[:, 1], ends[:, 0], times))
+        return Events(
+            ends[order, 0], ends[order, 1], times[order], None if weights is None else weights[order]
+        )
+
+    @property
+    def is_symmetric(self) -> bool:
+        return _is_symmetric(self.ends, self.n_nodes, None)
+
+    def _real_rows(self) -> tuple[Array, Array | None, Array]:
+        kept = (self.ends[:, 0] != self.ends[:, 1]) & (True if self.weights is None else self.weights != 0)
+        return self.ends[kept].astype(np.int64), None if self.weights is None else self.weights[kept], kept
 
     def simplified(self) -> tuple[Graph, Cleaning]:
         """Self-loops and rows of weight zero are dropped. Rows that join the same two nodes merge and add their
@@ -64,8 +112,42 @@ class EdgeTable:
         if both_ways and weights is not None:
             graph = Graph(graph.adjacency / 2)
         return graph, Cleaning(
-            len(np.unique(loops)), len(self.ends) - len(pairs), both_ways, repeats - both_ways
+            len(np.unique(loops)),
+            len(self.ends) - len(pairs),
+            both_ways=both_ways,
+            repeats=repeats - both_ways,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """The rows of a timed graph, from the earliest to the latest. Dates are seconds since 1970."""
+
+    source: Array
+    target: Array
+    time: Array
+    weight: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: slice | Array) -> "Events":
+        weight = None if self.weight is None else self.weight[rows]
+        return Events(self.source[rows], self.target[rows], self.time[rows], weight)
+
+    @property
+    def ends(self) -> Array:
+        return np.column_stack([self.source, self.target])
+
+
+def arcs_of(pairs: Array, weights: Array | None, n_nodes: int) -> sparse.csr_array:
+    values = np.ones(len(pairs)) if weights is None else weights
+    arcs = sparse.csr_array(
+        (values, tuple(pairs.T.astype(np.int32))), shape=(n_nodes, n_nodes), dtype=np.float64
+    )
+    if weights is None:
+        arcs.data[:] = 1
+    return arcs
 
 
 def pair_keys(pairs: Array) -> Array:

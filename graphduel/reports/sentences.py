@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from graphduel.core.grouping import grouped
 from graphduel.reports import wording
+from graphduel.reports.columns import kinds_of_edges
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.competitors import Competitor
 from graphduel.verdicts.duels import FAMILIES, Duel
@@ -155,7 +156,7 @@ def no_duel(board: Board) -> str:
 
 def size(board: Board) -> str:
     data = board.data
-    parts = [wording.count(data.nodes, "node"), wording.count(data.edges, "edge")]
+    parts = [wording.count(data.nodes, "node"), wording.count(data.edges, "edge"), *kinds_of_edges(data)]
     parts += (
         [f"{data.classes:,} classes"] if data.classes > 1 else ["a quantity"] if data.has_quantity else []
     )

@@ -9,6 +9,8 @@ from graphduel.verdicts.statistics import Estimate
 
 _METRICS = {
     **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr", "mae")},
+    "ndcg@20": "NDCG@20",
+    "recall@20": "Recall@20",
     "r2": "R²",
     "spearman": "Spearman",
     "balanced_accuracy": "balanced accuracy",
@@ -167,4 +169,4 @@ def also_given(row: Row) -> str:
     """What a method received that does not decide its group."""
     others, stand_in = sorted(row.received & UNGROUPED_INPUTS - {"graph"}), row.first.outcome.stand_in
     others += [f"{stand_in} as features"] if stand_in else []
-    return ", ".join(others if "graph" in row.received else [*others, "no graph"])
+    return ", ".join(others if row.uses_graph else [*others, "no graph"])

@@ -46,6 +46,8 @@ class Facts:
     """Classes too small to split, and so not scored."""
     links_left_out: int = 0
     """Held-out edges that were not scored."""
+    test_links: int = 0
+    """Those that were, where `test_items` counts users."""
     largest_share: float = 0.0
     """The share of all nodes in the answer's largest group."""
     degenerate: bool = False
@@ -58,6 +60,9 @@ class Facts:
     """How many negatives each positive was ranked against."""
     log_unit: float = 0.0
     """If a quantity was scored as log(1 + quantity / unit), that unit."""
+    split_by_time: bool = False
+    items_recommended: float = 0.0
+    """The share of the items that are in some user's list."""
 
     def __or__(self, other: "Facts") -> "Facts":
         return replace(self, **{name: value for name, value in vars(other).items() if value})
@@ -157,6 +162,8 @@ class AnswerArrays:
     """For the rarest class among the test nodes, at evenly spaced levels of recall up to 1."""
     quantities: Array | None = None
     """For some test nodes, the true quantity and the predicted one."""
+    breakdown: dict[str, Array] = field(default_factory=dict)
+    """By `metric|what divides the test set|part`, the score on that part."""
 
 
 @dataclass(frozen=True)
@@ -261,6 +268,10 @@ class DatasetInfo:
     """Whether each seed has its own graph."""
     hashes: list[str]
     """Of its content: one, or one for each seed."""
+    directed: bool = False
+    timed: bool = False
+    n_first: int = 0
+    """With two kinds of node, how many are of the first."""
     has_quantity: bool = False
     columns: dict[str, str] = field(default_factory=dict)
     """How each column of a node table was taken."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphduel.core.arrays import Array, Scorer
+from graphduel.core.arrays import Array, Recommender, Scorer
 
 
 class BadAnswer(Exception):
@@ -99,14 +99,23 @@ def as_scorer(answer: Any, n_nodes: int) -> Scorer:
     return scorer
 
 
+def as_recommender(answer: Any, n_nodes: int) -> Recommender:
+    if not callable(answer):
+        raise BadAnswer(f"A recommender must return a function of users, not {type(answer).__name__}.")
+    return lambda users: _numbers(answer(users.copy()), "The block of scores")
+
+
 PARTITION = Kind("partition", as_groups, is_array=True)
 CLASSIFIER = Kind("classifier", as_classes, is_array=True)
 PROBABILISTIC_CLASSIFIER = Kind("classifier", as_classes_or_probabilities, is_array=True)
 """For a task that keeps a classifier's probabilities."""
 REGRESSOR = Kind("regressor", as_quantities, is_array=True)
 LINK_SCORER = Kind("link_scorer", as_scorer)
+RECOMMENDER = Kind("recommender", as_recommender)
 EMBEDDING = Kind("embedding", as_vectors, is_array=True)
-STANDARD_KINDS = {kind.name: kind for kind in (PARTITION, CLASSIFIER, REGRESSOR, LINK_SCORER, EMBEDDING)}
+STANDARD_KINDS = {
+    kind.name: kind for kind in (PARTITION, CLASSIFIER, REGRESSOR, LINK_SCORER, RECOMMENDER, EMBEDDING)
+}
 
 
 def _is_node_set(item: Any) -> bool:

@@ -8,14 +8,14 @@ from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import Facts
 from graphduel.tasks.declare import Head, Problem, task
 from graphduel.tasks.heads import cluster
-from graphduel.tasks.inputs import NODE_INPUTS, TABLE, node_data
+from graphduel.tasks.inputs import ARCS, NODE_INPUTS, TABLE, node_data
 from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition, scored_table
 
 
 @task(
     kinds=("partition", "embedding"),
     metrics={"ari": 1, "nmi": 1, "modularity": 1},
-    inputs=(*NODE_INPUTS, TABLE),
+    inputs=(*NODE_INPUTS, TABLE, ARCS),
     check=check_k,
 )
 def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:

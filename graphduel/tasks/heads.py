@@ -11,7 +11,7 @@ import numpy as np
 
 from graphduel.core.arrays import Array, Matrix, Scorer, standardise, unit_rows
 from graphduel.core.seeds import stream
-from graphduel.datasets.graph import Graph
+from graphduel.tasks.known_links import Links
 from graphduel.tasks.pairs import sample_non_edges, scorable_nodes
 from graphduel.tasks.scoring.metrics import auc
 from graphduel.tasks.scoring.supervised import class_weights, unweighted, validation_score
@@ -120,15 +120,17 @@ def decide(probabilities: Array, labels: Array, validation: Array | None, metric
     return best.argmax(axis=1)
 
 
-def link_scorer(vectors: Array, graph: Graph, validation: tuple[Array, Array] | None, seed: int) -> Scorer:
+def link_scorer(vectors: Array, links: Links, validation: tuple[Array, Array] | None, seed: int) -> Scorer:
     """Dot product, cosine, or a logistic model of the training edges on the product. Validation AUC chooses."""
     plain = np.ones(vectors.shape[1])
     if validation is None:
         return _weighted_product(vectors, plain)
     scorers = [_weighted_product(points, plain) for points in (vectors, unit_rows(vectors))]
-    rng = stream(seed, "head")
+    graph, rng = links.graph, stream(seed, "head")
     edges = rng.choice(graph.edges(), min(graph.n_edges, MAX_FITTED_PAIRS), replace=False)
-    pairs = np.concatenate([edges, sample_non_edges(graph, len(edges), rng, scorable_nodes(graph))])
+    pairs = np.concatenate(
+        [edges, sample_non_edges(graph, len(edges), rng, scorable_nodes(graph), links.n_first)]
+    )
     if len(pairs) > len(edges):
         products = vectors[pairs[:, 0]].astype(np.float64) * vectors[pairs[:, 1]]
         scorers.append(_weighted_product(vectors, _fit_weights(products, np.arange(len(pairs)) < len(edges))))

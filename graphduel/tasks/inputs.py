@@ -49,11 +49,16 @@ class Deferred:
 
 
 def node_data(dataset: Dataset) -> dict[str, object]:
-    """The inputs `features` and `table`."""
+    """The inputs `features` and `table`, and `arcs` where no edge is held out."""
     table = (
         Missing("the graph has no features") if dataset.features is None else Deferred(lambda: dataset.table)
     )
-    return {"features": dataset.features, "table": table}
+    arcs = (
+        Deferred(lambda: dataset.edges.arcs)
+        if dataset.edges.directed
+        else Missing("the graph has no directions")
+    )
+    return {"features": dataset.features, "table": table, "arcs": arcs}
 
 
 GRAPH, FEATURES, K, TRUTH = Input("graph"), Input("features"), Input("k"), Input("truth")
@@ -62,7 +67,8 @@ VALUES = Input("values", given_as="labels", per_seed=True)
 LABELS = Input("labels", per_seed=True)
 VALIDATION_LABELS = Input("validation", given_as="labels", per_seed=True)
 VALIDATION_PAIRS = Input("validation", given_as="", per_seed=True)
-SCORES_UNSEEN = Input("scores_unseen", given_as="")
+ARCS, EVENTS, INTERACTIONS = Input("arcs"), Input("events"), Input("interactions")
+LINKS = Input("links", given_as="graph")
 NODE_INPUTS = (GRAPH, FEATURES, LABELS, VALIDATION_LABELS, K, TRUTH)
 """Offered by a task that declares no inputs."""
-LABELLED_INPUTS = (GRAPH, FEATURES, TABLE, LABELS, VALIDATION_LABELS, K, TRUTH, METRIC)
+LABELLED_INPUTS = (GRAPH, ARCS, FEATURES, TABLE, LABELS, VALIDATION_LABELS, K, TRUTH, METRIC)

@@ -11,29 +11,40 @@ from graphduel.core.arrays import Array
 from graphduel.core.errors import Skip
 from graphduel.core.settings import require
 from graphduel.datasets.dataset import Dataset
-from graphduel.datasets.graph import Graph
-from graphduel.results.records import Facts
+from graphduel.datasets.edge_table import arcs_of
+from graphduel.results.records import AnswerArrays, Facts
 from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import link_scorer
-from graphduel.tasks.inputs import FEATURES, GRAPH, SCORES_UNSEEN, TABLE, VALIDATION_PAIRS, node_data
-from graphduel.tasks.pairs import scorable_nodes
+from graphduel.tasks.inputs import (
+    ARCS,
+    EVENTS,
+    FEATURES,
+    GRAPH,
+    INTERACTIONS,
+    LINKS,
+    TABLE,
+    VALIDATION_PAIRS,
+    node_data,
+)
+from graphduel.tasks.known_links import Links, has_arc
 from graphduel.tasks.scoring.jackknife import jackknife
 from graphduel.tasks.scoring.metrics import Ties, auc, average_precision, ranks
 from graphduel.tasks.splits.edges import (
     HeldOut,
     new_link_candidates,
     published_split,
+    split_by_time,
     split_edges,
     with_matched_negatives,
     with_own_negatives,
-    with_pairs,
 )
 
 HITS = (10, 50, 100)
+PERIODS = ("first third", "second third", "last third")
 EXPORT_CANDIDATES = 2_000_000
 
 
-def _check(test: float, validation: float, negatives: str, split: str, **_: object) -> None:
+def _check(test: float, validation: float, negatives: str, split: str | None, **_: object) -> None:
     require(
         (split, negatives) != ("heart", "matched"),
         "a published split has its own negatives, not matched ones.",
@@ -47,7 +58,7 @@ def _check(test: float, validation: float, negatives: str, split: str, **_: obje
 @task(
     kinds=("link_scorer", "embedding"),
     metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
-    inputs=(GRAPH, FEATURES, TABLE, VALIDATION_PAIRS, SCORES_UNSEEN),
+    inputs=(GRAPH, ARCS, EVENTS, INTERACTIONS, LINKS, FEATURES, TABLE, VALIDATION_PAIRS),
     check=_check,
     splits_graph=True,
 )
@@ -60,26 +71,30 @@ def link(
     negatives: Literal["random", "shared", "hard", "matched"] = "random",
     unseen: Literal["drop", "keep"] = "drop",
     ties: Ties = "mean",
-    split: Literal["random", "heart"] = "random",
+    split: Literal["random", "time", "heart"] | None = None,
     tune: Literal["both", "auc", "mrr"] = "both",
 ) -> Problem:
-    """Predict which pairs of nodes are joined by edges that were held out."""
+    """Predict which pairs of nodes are joined by edges that were held out, or that come later."""
     if dataset.edges_from_features:
         raise Skip("the graph's edges were computed from its features")
-    graph, hard, matched = dataset.graph, negatives == "hard", negatives == "matched"
-    keeps_unseen = unseen == "keep" or split == "heart"
-    divide = partial(split_edges, graph, rng=rng, unseen=keeps_unseen, matched=matched)
-    parts = published_split(dataset, hard) if split == "heart" else divide(test, validation)
-    inputs = {"graph": parts.train, **node_data(dataset), "scores_unseen": keeps_unseen}
-    held = parts.validation
+    times, hard, matched = dataset.edges.times, negatives == "hard", negatives == "matched"
+    split = split or ("random" if times is None else "time")
+    if split == "time" and times is None:
+        raise Skip("the graph has no times")
+    links = Links.of(dataset, unseen == "keep" or split == "heart", predicts_future=split == "time")
+    divide = (
+        partial(split_by_time, links, np.asarray(times)) if split == "time" else partial(split_edges, links)
+    )
+    parts = published_split(dataset, hard) if split == "heart" else divide(test, validation, rng, matched)
+    train, held, about_nodes = parts.train, parts.validation, node_data(dataset)
 
-    def ranked(scored: HeldOut, known: Graph, *taken: Array) -> HeldOut:
+    def ranked(scored: HeldOut, known: Links, *taken: Array) -> HeldOut:
         if split == "heart" or negatives == "shared":
             return scored
-        blocked, among = with_pairs(known, *taken), scorable_nodes(parts.train, keeps_unseen)
+        space = known.non_links(train.among).without(*taken)
         if matched:
-            return with_matched_negatives(scored, blocked, rng)
-        return with_own_negatives(scored, blocked, parts.train if hard else None, rng, among)
+            return with_matched_negatives(scored, space, rng)
+        return with_own_negatives(scored, space, train.graph if hard else None, rng)
 
     def for_tuning(kind: str, sees_validation: bool) -> Problem:
         count = min(len(held.positives), len(held.negatives))
@@ -87,26 +102,27 @@ def link(
             raise Skip("there are too few validation edges")
         cut = count // 2 if sees_validation else 0
         handed = held.part(slice(cut))
-        scored = ranked(held.part(slice(cut, None)), parts.train, held.positives, handed.negatives)
-        trial = _scored_problem(inputs, handed, scored, ties, rng)
+        scored = ranked(held.part(slice(cut, None)), train, held.positives, handed.negatives)
+        trial = _scored_problem(about_nodes, train, handed, scored, ties, rng)
         return trial if tune == "both" else replace(trial, ranked_by=(tune,))
 
     def for_export(kind: str, sees_validation: bool) -> Problem:
-        everything = divide(0, validation if sees_validation else 0)
-        candidates = new_link_candidates(graph, EXPORT_CANDIDATES, rng, scorable_nodes(graph, keeps_unseen))
+        # In time, the latest rows matter most, so none is kept back.
+        everything = divide(0, validation if sees_validation and split != "time" else 0, rng, matched)
+        candidates = new_link_candidates(links, EXPORT_CANDIDATES, rng)
         unscored = _problem(
-            inputs | {"graph": everything.train}, everything.validation, candidates, lambda _: Scores({})
+            about_nodes, everything.train, everything.validation, candidates, lambda _: Scores({})
         )
         return replace(unscored, tabulate=partial(_likeliest_first, candidates))
 
-    problem = _scored_problem(
-        inputs, held, ranked(parts.test, graph, held.negatives), ties, rng, is_fixed=split == "heart"
-    )
+    scored = ranked(parts.test, links, held.negatives)
+    problem = _scored_problem(about_nodes, train, held, scored, ties, rng, is_fixed=split != "random")
     return replace(problem, for_tuning=for_tuning, for_export=for_export)
 
 
 def _scored_problem(
-    inputs: dict[str, Any],
+    about_nodes: dict[str, Any],
+    train: Links,
     handed: HeldOut,
     scored: HeldOut,
     ties: Ties,
@@ -117,7 +133,7 @@ def _scored_problem(
     pairs = np.concatenate([scored.positives, scored.negatives, *own])
     # Neither its place nor its orientation may tell a positive from a negative.
     order = rng.permutation(len(pairs))
-    queries = rng.permuted(pairs[order], axis=1)
+    queries = pairs[order] if train.is_ordered else rng.permuted(pairs[order], axis=1)
 
     def in_order(shuffled: Array) -> Array:
         scores = np.empty(len(pairs))
@@ -135,22 +151,29 @@ def _scored_problem(
             "linked": linked,
         }
 
-    problem = _problem(
-        inputs, handed, queries, lambda shuffled: _measure(scored, in_order(shuffled), ties, is_fixed)
-    )
-    return replace(problem, tabulate=held_out)
+    def score(shuffled: Array) -> Scores:
+        scores = in_order(shuffled)
+        measured = _measure(scored, scores, ties, is_fixed)
+        facts = measured.facts | Facts(split_by_time=train.predicts_future)
+        return replace(measured, facts=facts, arrays=lambda _: _breakdown(train, scored, scores))
+
+    return replace(_problem(about_nodes, train, handed, queries, score), tabulate=held_out)
 
 
 def _problem(
-    inputs: dict[str, Any], handed: HeldOut, queries: Array, score: Callable[[Array], Scores]
+    about_nodes: dict[str, Any],
+    train: Links,
+    handed: HeldOut,
+    queries: Array,
+    score: Callable[[Array], Scores],
 ) -> Problem:
     validation = (handed.positives, handed.negatives) if len(handed.negatives) else None
 
     def from_embedding(vectors: Array, seed: int) -> Array:
-        return link_scorer(vectors, inputs["graph"], validation, seed)(queries)
+        return link_scorer(vectors, train, validation, seed)(queries)
 
     return Problem(
-        inputs | {"validation": validation},
+        about_nodes | train.as_inputs() | {"links": train, "validation": validation},
         score,
         heads={"link_scorer": lambda scorer, seed: scorer(queries), "embedding": from_embedding},
         ranked_by=("auc", "mrr"),
@@ -187,6 +210,29 @@ def _measure(scored: HeldOut, scores: Array, ties: Ties, is_fixed: bool) -> Scor
         metrics,
         facts | Facts(negatives=count, tied_share=float(is_tied[is_contested].mean())),
         jackknife=jackknife(on_part, len(positive), len(uniform)) if is_fixed else {},
+    )
+
+
+def _breakdown(train: Links, scored: HeldOut, scores: Array) -> AnswerArrays:
+    """AUC by how late a link comes, and by whether its reverse exists too."""
+    positive, negative, _ = np.split(scores, np.cumsum([len(scored.positives), len(scored.negatives)]))
+    parts: dict[str, Array] = {}
+    if scored.times is not None:
+        thirds = np.array_split(np.argsort(scored.times, kind="stable"), len(PERIODS))
+        parts |= {f"part of the test period|{name}": rows for name, rows in zip(PERIODS, thirds, strict=True)}
+    if train.arcs is not None:
+        known = train.arcs + arcs_of(scored.positives, None, train.graph.n_nodes)
+        is_mutual = has_arc(known, scored.positives[:, ::-1])
+        parts |= {
+            "kind of link|one way": np.flatnonzero(~is_mutual),
+            "kind of link|both ways": np.flatnonzero(is_mutual),
+        }
+    return AnswerArrays(
+        breakdown={
+            f"auc|{name}": np.array(auc(positive[rows], negative))
+            for name, rows in parts.items()
+            if len(rows)
+        }
     )
 
 

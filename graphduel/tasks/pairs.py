@@ -34,21 +34,31 @@ def scorable_nodes(training: Graph, unseen: bool = False) -> Array:
     return (training.degrees > 0) | unseen
 
 
-def sample_non_edges(graph: Graph, count: int, rng: np.random.Generator, among: Array | None = None) -> Array:
+def sample_non_edges(
+    graph: Graph, count: int, rng: np.random.Generator, among: Array | None = None, n_first: int = 0
+) -> Array:
     """Distinct non-edges, uniform and in random order, lower end first. All of them, if there are no more.
 
-    `among` is a mask of the nodes that may be their ends.
+    `among` is a mask of the nodes that may be their ends. With `n_first`, one end is below that and one is not.
     """
     among = np.ones(graph.n_nodes, dtype=bool) if among is None else among
     nodes, n = np.flatnonzero(among), graph.n_nodes
-    possible = len(nodes) * (len(nodes) - 1) // 2
+    kinds = np.split(nodes, [np.searchsorted(nodes, n_first)])
+    possible = len(kinds[0]) * len(kinds[1]) if n_first else len(nodes) * (len(nodes) - 1) // 2
     if count + _neighbours_among(graph, among)[among].sum() // 2 > possible // 2:
         # Most draws would be rejected, and listing all pairs costs no more than twice the input and output.
-        pairs = nodes[np.column_stack(np.triu_indices(len(nodes), 1))]
+        if n_first:
+            pairs = np.stack(np.meshgrid(*kinds), axis=-1).reshape(-1, 2)
+        else:
+            pairs = nodes[np.column_stack(np.triu_indices(len(nodes), 1))]
         return rng.permutation(pairs[~is_edge(graph, pairs)])[:count]
     found = np.empty((0, 2), dtype=np.int64)
     while len(found) < count:
-        drawn = np.sort(rng.choice(nodes, size=(int(1.3 * (count - len(found))) + 16, 2)), axis=1)
+        size = int(1.3 * (count - len(found))) + 16
+        if n_first:
+            drawn = np.column_stack([rng.choice(kind, size) for kind in kinds])
+        else:
+            drawn = np.sort(rng.choice(nodes, size=(size, 2)), axis=1)
         found = np.concatenate([found, drawn[(drawn[:, 0] != drawn[:, 1]) & ~is_edge(graph, drawn)]])
         found = found[np.sort(np.unique(found[:, 0] * n + found[:, 1], return_index=True)[1])]
     return found[:count]

@@ -12,7 +12,7 @@ from graphduel.datasets.dataset import Dataset, LabelSplit
 from graphduel.results.records import AnswerArrays, Facts, Metric
 from graphduel.tasks.declare import Head, Problem, Scores, task
 from graphduel.tasks.heads import regress
-from graphduel.tasks.inputs import FEATURES, GRAPH, METRIC, TABLE, VALIDATION_LABELS, VALUES, node_data
+from graphduel.tasks.inputs import ARCS, FEATURES, GRAPH, METRIC, TABLE, VALIDATION_LABELS, VALUES, node_data
 from graphduel.tasks.scoring.jackknife import jackknife
 from graphduel.tasks.scoring.single_columns import single_column_scores
 from graphduel.tasks.scoring.supervised import QUANTITY_METRICS, QuantityMetric, quantity_metric
@@ -63,7 +63,7 @@ class Scale:
 @task(
     kinds=("regressor", "embedding"),
     metrics=[Metric("r2", 1, fixed_scale=True), Metric("mae", -1, fixed_scale=False), Metric("spearman")],
-    inputs=(GRAPH, FEATURES, TABLE, VALUES, VALIDATION_LABELS, METRIC),
+    inputs=(GRAPH, ARCS, FEATURES, TABLE, VALUES, VALIDATION_LABELS, METRIC),
     check=check_label_split,
 )
 def regression(

@@ -13,7 +13,9 @@ from graphduel.verdicts.statistics import Estimate, SeedScores, estimate
 Unranked = Literal["failed", "timeout", "memory", "skipped", "saw_truth", "degenerate"]
 LOSSES: tuple[Unranked, ...] = ("failed", "timeout", "memory", "skipped")
 """The statuses of a run without a score, the worst first."""
-UNGROUPED_INPUTS = {"graph", "k", "truth"}
+GRAPH_INPUTS = {"graph", "arcs", "events", "interactions"}
+"""Forms of the graph. They are open to both families, and so make no group."""
+UNGROUPED_INPUTS = {*GRAPH_INPUTS, "k", "truth"}
 
 
 class Inputs(NamedTuple):
@@ -80,7 +82,7 @@ class Row:
 
     @property
     def uses_graph(self) -> bool:
-        return "graph" in self.received
+        return not GRAPH_INPUTS.isdisjoint(self.received)
 
     @property
     def seeds(self) -> int:

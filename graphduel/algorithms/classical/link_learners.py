@@ -12,6 +12,7 @@ from graphduel.core.arrays import Array, Scorer
 from graphduel.core.settings import require
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.known_links import Links
 
 Estimator = Any
 """A classifier of scikit-learn, which has no annotations."""
@@ -22,7 +23,7 @@ TREES = {"depth": (3, 25), "min_leaf": (1, 100, "log")}
 
 @link_scorer(max_edges=MAX_EDGES, space=TREES)
 def decision_tree(
-    graph: Graph, seed: int, scores_unseen: bool = False, *, depth: int = 8, min_leaf: int = 20
+    graph: Graph, seed: int, links: Links | None = None, *, depth: int = 8, min_leaf: int = 20
 ) -> Scorer:
     """A decision tree on the five heuristics and whether two nodes share a community."""
     from sklearn.tree import DecisionTreeClassifier
@@ -31,7 +32,7 @@ def decision_tree(
     return _fit(
         DecisionTreeClassifier(max_depth=depth, min_samples_leaf=min_leaf, random_state=seed),
         graph,
-        training_examples(graph, seed, scores_unseen),
+        training_examples(links or Links(graph), seed),
     )
 
 
@@ -39,7 +40,7 @@ def decision_tree(
 def random_forest(
     graph: Graph,
     seed: int,
-    scores_unseen: bool = False,
+    links: Links | None = None,
     *,
     trees: int = 100,
     depth: int = 10,
@@ -50,14 +51,14 @@ def random_forest(
 
     require(min(trees, depth, min_leaf) >= 1, "random-forest needs trees, depth and min_leaf of at least 1.")
     forest = RandomForestClassifier(trees, max_depth=depth, min_samples_leaf=min_leaf, random_state=seed)
-    return _fit(forest, graph, training_examples(graph, seed, scores_unseen))
+    return _fit(forest, graph, training_examples(links or Links(graph), seed))
 
 
 @link_scorer(max_edges=MAX_EDGES, space={"neighbours": (3, 200, "log"), "weights": ["uniform", "distance"]})
 def knn(
     graph: Graph,
     seed: int,
-    scores_unseen: bool = False,
+    links: Links | None = None,
     *,
     neighbours: int = 50,
     weights: Literal["uniform", "distance"] = "uniform",
@@ -66,13 +67,13 @@ def knn(
     from sklearn.neighbors import KNeighborsClassifier
 
     require(neighbours >= 1, "knn:neighbours must be at least 1.")
-    examples = training_examples(graph, seed, scores_unseen)
+    examples = training_examples(links or Links(graph), seed)
     nearest = KNeighborsClassifier(min(neighbours, len(examples[0]) // 2), weights=weights)
     return _fit(_on_log_scale(nearest), graph, examples)
 
 
 @link_scorer(max_edges=MAX_EDGES, space={"c": (1e-4, 100.0, "log")})
-def logistic_regression(graph: Graph, seed: int, scores_unseen: bool = False, *, c: float = 1.0) -> Scorer:
+def logistic_regression(graph: Graph, seed: int, links: Links | None = None, *, c: float = 1.0) -> Scorer:
     """Logistic regression on the five heuristics and whether two nodes share a community."""
     from sklearn.linear_model import LogisticRegression
 
@@ -80,22 +81,24 @@ def logistic_regression(graph: Graph, seed: int, scores_unseen: bool = False, *,
     return _fit(
         _on_log_scale(LogisticRegression(C=c, max_iter=1000)),
         graph,
-        training_examples(graph, seed, scores_unseen),
+        training_examples(links or Links(graph), seed),
     )
 
 
 @shared
-def training_examples(graph: Graph, seed: int, unseen: bool) -> tuple[Array, Array, Array]:
+def training_examples(links: Links, seed: int) -> tuple[Array, Array, Array]:
     """The descriptions of hidden edges and as many non-edges, which is which, and the whole graph's communities."""
     rng = np.random.default_rng(seed)
     tables, linked = [], []
-    for fold in hidden_folds(graph, rng, MAX_POSITIVES, unseen):
-        communities = leiden_groups(seeded_network(fold.rest, seed))
-        tables.append(_describe(fold.rest, communities, np.concatenate([fold.positives, fold.negatives])))
+    for fold in hidden_folds(links, rng, MAX_POSITIVES):
+        communities = leiden_groups(seeded_network(fold.rest.graph.unweighted(), seed))
+        tables.append(
+            _describe(fold.rest.graph, communities, np.concatenate([fold.positives, fold.negatives]))
+        )
         linked.append(np.repeat([True, False], [len(fold.positives), len(fold.negatives)]))
     # Shuffled, or k-NN would break its many ties in favour of whichever kind comes first.
     order = rng.permutation(sum(map(len, linked)))
-    communities = leiden_groups(seeded_network(graph.unweighted(), seed))
+    communities = leiden_groups(seeded_network(links.graph.unweighted(), seed))
     return np.concatenate(tables)[order], np.concatenate(linked)[order], communities
 
 

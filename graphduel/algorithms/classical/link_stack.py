@@ -9,12 +9,13 @@ from graphduel.algorithms.ops.edge_folds import Fold, hidden_folds
 from graphduel.algorithms.ops.features import cosines, reduced_features
 from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
 from graphduel.algorithms.ops.kernels.walks import walks_between
+from graphduel.algorithms.ops.link_context import LinkContext
 from graphduel.algorithms.ops.propagation import powers, with_loops
 from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
-from graphduel.tasks.pairs import partners
+from graphduel.tasks.known_links import Links
 
 MAX_POSITIVES = 8000
 NEAREST = 20
@@ -37,7 +38,7 @@ def link_stack(
     graph: Graph,
     seed: int,
     features: Matrix | None = None,
-    scores_unseen: bool = False,
+    links: Links | None = None,
     *,
     trees: int = 100,
     near: float = 0.2,
@@ -45,7 +46,7 @@ def link_stack(
     dimensions: int = 256,
     normalize: Scaling = True,
 ) -> Scorer:
-    """A linear and a boosted model of the heuristics, longer walks, degrees and smoothed features."""
+    """A linear and a boosted model of the heuristics, longer walks, degrees, features, directions and times."""
     require(
         trees >= 0 and near >= 0 and c > 0 and dimensions >= 1,
         "link-stack needs trees and near of at least 0, c above 0 and at least 1 dimension.",
@@ -58,30 +59,34 @@ def link_stack(
             reduced_features(features, dimensions, seed, normalize),
         )
 
-    def describe(known: Graph, pairs: Array) -> Array:
-        ends = np.sort(pairs, axis=1)
-        alike = [] if features is None else _feature_columns(known, exact, reduced, ends)
-        return np.column_stack([*_structure_columns(known, noise, ends), *alike])
+    def describe(known: Links, pairs: Array) -> Array:
+        ends, plain = np.sort(pairs, axis=1), known.graph.unweighted()
+        alike = [] if features is None else _feature_columns(plain, exact, reduced, ends)
+        by_kind = [np.log1p(plain.degrees[ends])] if known.n_first else []
+        return np.column_stack(
+            [*_structure_columns(plain, noise, ends), *alike, *by_kind, LinkContext(known)(pairs)]
+        )
 
-    tables, linked, weights = [], [], []
-    for fold in hidden_folds(graph, rng, MAX_POSITIVES, scores_unseen):
-        kinds = [fold.positives, *_negatives(graph, fold, rng)]
+    links, tables, linked, weights = links or Links(graph), [], [], []
+    for fold in hidden_folds(links, rng, MAX_POSITIVES):
+        kinds = [fold.positives, *_negatives(fold, rng)]
         counts = [len(pairs) for pairs in kinds]
         tables.append(describe(fold.rest, np.concatenate(kinds)))
         linked.append(np.repeat([True, False, False, False], counts))
         # Near non-edges teach the top of a ranking, but at full weight they would make nearness look bad.
         weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
     model = _fit(np.concatenate(tables), np.concatenate(linked), np.concatenate(weights), trees, c, seed)
-    return lambda pairs: model(describe(graph.unweighted(), pairs))
+    return lambda pairs: model(describe(links, pairs))
 
 
-def _negatives(graph: Graph, fold: Fold, rng: np.random.Generator) -> list[Array]:
+def _negatives(fold: Fold, rng: np.random.Generator) -> list[Array]:
     """Non-edges of three kinds: uniform, keeping an end of a positive, and from such an end to a node near it."""
     ends = fold.positives.ravel()
     one_end = rng.permuted(fold.positives, axis=1)[:, 0]
-    anywhere = np.column_stack([ends, partners(graph, ends, 1, rng, among=fold.among)])
-    nearest = partners(graph, one_end, NEAREST, rng, fold.rest, fold.among)
-    nearby = np.column_stack([one_end, rng.permuted(nearest, axis=1)[:, 0]])
+    anywhere = fold.space.around(ends, np.arange(len(ends)) % 2, 1, rng)[:, 0]
+    nearest = fold.space.around(one_end, one_end != fold.positives[:, 0], NEAREST, rng, fold.rest.graph)
+    drawn = rng.permuted(np.broadcast_to(np.arange(NEAREST), nearest.shape[:2]), axis=1)[:, 0]
+    nearby = nearest[np.arange(len(nearest)), drawn]
     return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
 
 

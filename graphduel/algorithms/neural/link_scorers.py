@@ -11,6 +11,7 @@ from graphduel.algorithms.neural.models.settings import Convolution, LinkSetting
 from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix, Scorer
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.known_links import Links
 
 SPACE = {
     "lr": (1e-3, 5e-2, "log"),
@@ -42,12 +43,12 @@ def _declare(
         graph: Graph,
         features: Matrix | None = None,
         validation: Pairs | None = None,
-        scores_unseen: bool = False,
+        links: Links | None = None,
     ) -> Scorer:
         from graphduel.algorithms.neural.models.links import LinkModel
 
         inputs = features_for_links(run, graph, features)
-        return LinkModel(run, graph, inputs, convolution, decoder, scores_unseen).fit(validation).scorer()
+        return LinkModel(run, graph, inputs, convolution, decoder, links).fit(validation).scorer()
 
     return method
 
@@ -69,9 +70,9 @@ ncn = _declare(
 
 @_link_scorer(LinkSettings(layers=1, lr=0.02, hops=5, hide=0.0), source=citations.GAE)
 def gcn_structure(
-    run: Run, graph: Graph, validation: Pairs | None = None, scores_unseen: bool = False
+    run: Run, graph: Graph, validation: Pairs | None = None, links: Links | None = None
 ) -> Scorer:
     """A GCN that never takes features: it learns a vector for each node and degree."""
     from graphduel.algorithms.neural.models.links import LinkModel
 
-    return LinkModel(run, graph, identities(graph), "gcn", "dot", scores_unseen).fit(validation).scorer()
+    return LinkModel(run, graph, identities(graph), "gcn", "dot", links).fit(validation).scorer()

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from inspect import signature
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from graphduel.bench.execution.executor import Finished, LoadedJob
 from graphduel.bench.execution.solve import solve
 from graphduel.core.arrays import Array
+from graphduel.core.defaults import EXPORTED_LINKS
 from graphduel.core.errors import Skip
 from graphduel.core.record import Record
 from graphduel.core.seeds import sample_nodes, seeded
@@ -57,8 +59,17 @@ def score_trial(loaded: LoadedJob) -> list[Finished[AnswerArrays]]:
     return [Finished(_scored(loaded.task, problem, solution.predictions[0], solution.outcome, record)[0])]
 
 
-def export(loaded: LoadedJob) -> list[Finished[dict[str, Array]]]:
-    return _tabulated(loaded, *_problems(loaded, "export"))
+def export(loaded: LoadedJob, top: int | None = None) -> list[Finished[dict[str, Array]]]:
+    """A task's `tabulate` may name `top`. Otherwise, a table with scores is cut to that many rows."""
+    (problem,) = _problems(loaded, "export")
+    if problem.tabulate and "top" in signature(problem.tabulate).parameters:
+        return _tabulated(
+            loaded, replace(problem, tabulate=partial(problem.tabulate, **{"top": top} if top else {}))
+        )
+    (finished,) = _tabulated(loaded, problem)
+    table = finished.output or {}
+    kept = slice((top or EXPORTED_LINKS) if "score" in table else None)
+    return [replace(finished, output={name: column[kept] for name, column in table.items()})]
 
 
 def export_held_out(loaded: LoadedJob) -> list[Finished[dict[str, Array]]]:

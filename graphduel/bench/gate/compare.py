@@ -173,7 +173,8 @@ def _what_changed(names: Names, results: Results, baseline: Baseline) -> str:
     task, dataset, _ = names
     now = results.tasks[task].settings | {"trials": results.provenance.tune}
     for setting, value in (baseline.tasks.get(task, {}) | {"trials": baseline.tune}).items():
-        if now.get(setting, value) != value:
+        # A setting that is now none follows the data, whose hash is compared below.
+        if now.get(setting) not in (value, None):
             return f"the protocol changed: {setting} was {spell(value)} and is {spell(now[setting])}"
     if (
         baseline.seeds != "auto"

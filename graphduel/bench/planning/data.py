@@ -117,6 +117,9 @@ def describe(choice: DatasetChoice, dataset: Dataset) -> DatasetInfo:
         labels_from_algorithm=dataset.labels_from_algorithm,
         varies=choice.varies,
         hashes=[dataset.fingerprint],
+        directed=dataset.edges.directed,
+        timed=dataset.edges.times is not None,
+        n_first=dataset.edges.n_first,
         has_quantity=dataset.values is not None,
         columns=dataset.columns.taken_as if dataset.columns else {},
         left_out=dict(dataset.columns.left_out) if dataset.columns else {},
@@ -131,7 +134,9 @@ def dataset_summary(choice: DatasetChoice) -> dict[str, Any]:
     dataset = choice.load(0)
     info, graph = asdict(describe(choice, dataset)), dataset.graph
     facts = {"name": choice.label} | {key: info[key] for key in ("description", "nodes", "edges", "weighted")}
+    facts |= {"directed": info["directed"], "timed": info["timed"], "bipartite": bool(info["n_first"])}
     facts |= {
+        "sides": [info["n_first"], graph.n_nodes - info["n_first"]] if info["n_first"] else None,
         "total_weight": float(graph.adjacency.data.sum() / 2) if graph.is_weighted else None,
         "components": int(connected_components(graph.adjacency, directed=False, return_labels=False)),
         "isolated_nodes": int((graph.degrees == 0).sum()),

@@ -43,6 +43,7 @@ class Experiment:
     algorithm: Choice[Algorithm]
     max_edges: int | None
     """The board's limit, beside the algorithm's own."""
+    takes_bipartite: bool
 
     @property
     def labels(self) -> tuple[str, str, str]:
@@ -66,7 +67,7 @@ def list_experiments(
             check_size(len(experiments) + len(graphs) * len(fitting))
             for dataset, algorithm in product(graphs, filter(None, fitting)):
                 experiment = Experiment(
-                    task, dataset, algorithm, board.max_edges.get(algorithm.component.name)
+                    task, dataset, algorithm, board.max_edges.get(algorithm.component.name), board.bipartite
                 )
                 experiments.setdefault(experiment.labels, experiment)
     if not experiments:

@@ -113,6 +113,8 @@ class Plan:
 
 def _skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:
     algorithm = experiment.algorithm.component
+    if info.n_first and not experiment.takes_bipartite:
+        return "two kinds of node call for recommendation; name this task with --task to run it anyway"
     if (algorithm.inputs.get("features") or algorithm.inputs.get("table")) and not info.features:
         return "needs features, and the graph has none"
     if algorithm.max_edges is not None and edges > algorithm.max_edges:

@@ -81,7 +81,7 @@ class Request:
             if value is not None
         }
         named = [*self.tasks, *self.datasets, *self.algorithms, *self.plugins, *options.values()]
-        if not all(isinstance(item, str | Path | bool) for item in named):
+        if not all(isinstance(item, str | Path | int | float) for item in named):
             return Origin(has_objects=True)
         return Origin(False, str(Path.cwd()), str(self.suite), list(map(str, self.datasets)), options)
 

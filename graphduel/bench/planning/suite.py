@@ -26,6 +26,8 @@ class BoardSpec:
     algorithms: tuple[str, ...]
     max_edges: dict[str, int]
     """By algorithm: the largest graph that this board finds it worth running on."""
+    bipartite: bool = True
+    """Whether it runs on a graph with two kinds of node, unless its task is asked for by name."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Suite:
         boards = []
         for task in tasks:
             own = [board for board in self.boards if name_of(task) in map(name_of, board.tasks)]
-            boards += [replace(board, tasks=(task,)) for board in own or self.boards]
+            boards += [replace(board, tasks=(task,), bipartite=True) for board in own or self.boards]
         return replace(self, boards=tuple(boards))
 
     def with_each_board(self, **lists: Any) -> "Suite":
@@ -90,7 +92,7 @@ def _suite(path: Path, table: dict[str, Any]) -> Suite:
 
 
 def _board(table: dict[str, Any]) -> BoardSpec:
-    _check_keys(table, (*AXES, "max_edges"))
+    _check_keys(table, (*AXES, "max_edges", "bipartite"))
     lists = [[table[axis]] if isinstance(table.get(axis), str) else table.get(axis) for axis in AXES]
     for axis, names in zip(AXES, lists, strict=True):
         if not names or not isinstance(names, list) or not all(isinstance(name, str) for name in names):
@@ -100,7 +102,7 @@ def _board(table: dict[str, Any]) -> BoardSpec:
     if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
         raise UsageError("max_edges gives algorithms a whole number each, as in { gnn = 100000 }.")
     _check_keys(limits, tuple(map(name_of, algorithms)))
-    return BoardSpec(tasks, datasets, algorithms, limits)
+    return BoardSpec(tasks, datasets, algorithms, limits, table.get("bipartite") is not False)
 
 
 def _check_keys(table: dict[str, Any], valid: tuple[str, ...]) -> None:

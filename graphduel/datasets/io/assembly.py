@@ -21,9 +21,9 @@ from graphduel.datasets.io.names import as_array, count_lookalikes, loosely, pos
 from graphduel.datasets.io.node_data import NodeData, column_data, feature_data, node_order
 from graphduel.datasets.io.opening import format_of
 from graphduel.datasets.io.options import ReadOptions, means_none
-from graphduel.datasets.io.raw_graph import RawGraph
+from graphduel.datasets.io.raw_graph import SECOND, RawGraph
 from graphduel.datasets.io.splits import PARTS, checked_splits, masks_among, read_parts
-from graphduel.datasets.io.table import Column, joined, quoted
+from graphduel.datasets.io.table import Column, joined, mask, quoted
 from graphduel.datasets.io.targets import read_target
 
 MANY_UNMATCHED = 0.1
@@ -50,17 +50,27 @@ def assemble(network: RawGraph, options: ReadOptions) -> Dataset:
     added = [_other_nodes(data, what, network) for data, what in joins]
     notes = [_unmatched(data, others, network) for (data, _), others in zip(joins, added, strict=True)]
     ids = joined([network.ids, pc.unique(joined(added))] if added else [network.ids]).combine_chunks()
-    order = np.arange(len(ids)) if network.is_matrix else sorting_order(ids)
+    order, n_first = _node_order(network, ids)
     ids = ids.take(order)
     number = np.empty(len(ids), dtype=np.int32)
     number[order] = np.arange(len(ids))
-    edges = EdgeTable(number[network.pairs], len(ids), network.weights)
+    edges = EdgeTable(number[network.pairs], len(ids), network.weights, network.times, n_first=n_first)
+    require(
+        not (n_first and options.directed),
+        "A graph with two kinds of node has no directions: leave out --directed.",
+    )
+    is_stated = options.directed is None and network.directed and not n_first and not edges.is_symmetric
+    edges = replace(edges, directed=bool(options.directed or is_stated))
     graph, cleaning = edges.simplified()
     if not graph.n_edges:
         raise UsageError(f"{network.origin} has no edges between two different nodes.")
     if network.is_matrix:
         cleaning = replace(cleaning, both_ways=0)
-    cleaning |= Cleaning(added_nodes=len(ids) - len(network.ids), lookalike_names=count_lookalikes(ids))
+    cleaning |= Cleaning(
+        added_nodes=len(ids) - len(network.ids),
+        lookalike_names=count_lookalikes(ids),
+        low_weights=network.low_weights,
+    )
     parts: dict[str, Any] = {}
     if labelled:
         target = read_target(labelled.origin, labelled.values, options.target_kind)
@@ -82,13 +92,25 @@ def assemble(network: RawGraph, options: ReadOptions) -> Dataset:
             )
     return Dataset(
         graph,
-        ids=as_array(ids),
+        ids=as_array(pc.utf8_ltrim(ids, SECOND) if n_first else ids),
         title=network.title or "Your graph",
         cleaning=cleaning,
         edge_table=edges,
-        notes=tuple(dict.fromkeys(filter(None, notes))),
+        notes=tuple(dict.fromkeys(filter(None, [*network.notes, *notes]))),
         **parts,
     )
+
+
+def _node_order(network: RawGraph, ids: Column) -> tuple[Array, int]:
+    """With two kinds, the first kind comes first. Also how many it has."""
+    if network.is_second is None:
+        return np.arange(len(ids)) if network.is_matrix else sorting_order(ids), 0
+    is_second = np.append(network.is_second, mask(pc.starts_with(ids[len(network.ids) :], SECOND)))
+    first, second = (
+        nodes[sorting_order(pc.utf8_ltrim(ids.take(nodes), SECOND))]
+        for nodes in map(np.flatnonzero, (~is_second, is_second))
+    )
+    return np.concatenate([first, second]), len(first)
 
 
 def _given(option: Any, default: Any) -> Any:

@@ -13,7 +13,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError
-from graphduel.datasets.io.names import tidy
+from graphduel.datasets.io.names import loosely, tidy
 from graphduel.datasets.io.numbers import LARGEST, parse_numbers
 from graphduel.datasets.io.table import Column, as_text, mask, quoted
 
@@ -100,7 +100,7 @@ def _unless_numbers(cells: Column, is_number: Array, where: Callable[[int], str]
     if any(set(lower[is_known].unique()) <= pair for pair in _YES_AND_NO):
         return TypedColumn(lower.isin(_YES).astype("boolean").where(is_known))
     is_date = mask(pc.match_substring_regex(names, _DATE)) & ~is_number
-    if _prevails(is_date, is_known, text) and (dates := _dates(text.where(is_date), where)) is not None:
+    if _prevails(is_date, is_known, text) and (dates := read_dates(text.where(is_date), where)) is not None:
         return _with_strays(dates, cells, where)
     # Leading zeros mark a code, such as a postcode.
     if (
@@ -108,7 +108,7 @@ def _unless_numbers(cells: Column, is_number: Array, where: Callable[[int], str]
         and not pc.any(pc.match_substring_regex(names, r"^0\d{2,}$")).as_py()
     ):
         return None
-    return _as_categories(text.where(~is_blank), lower)
+    return _as_categories(text.where(~is_blank))
 
 
 def _prevails(fits: Array, is_known: Array, text: pd.Series) -> bool:
@@ -130,7 +130,7 @@ def _with_strays(values: pd.Series, cells: Column, where: Callable[[int], str]) 
     return TypedColumn(values, f"{shown} taken as missing (first at {where(int(strays[0]))})")
 
 
-def _dates(text: pd.Series, where: Callable[[int], str]) -> pd.Series | None:
+def read_dates(text: pd.Series, where: Callable[[int], str]) -> pd.Series | None:
     first = text.first_valid_index()
     with warnings.catch_warnings(action="ignore"):
         guesses = [guess_datetime_format(text[first], dayfirst=dayfirst) for dayfirst in (False, True)]
@@ -150,18 +150,18 @@ def _dates(text: pd.Series, where: Callable[[int], str]) -> pd.Series | None:
     if not best[0].equals(best[-1]):
         raise UsageError(
             f"{where(first)}: cannot tell whether {quoted(text[first])} begins with the day or the month. "
-            "Write dates as 2024-12-31, or leave the column out with --exclude."
+            "Write dates as 2024-12-31."
         )
     return best[0].dt.tz_localize(None)
 
 
-def _as_categories(text: pd.Series, lower: pd.Series) -> TypedColumn:
+def _as_categories(text: pd.Series) -> TypedColumn:
     known = text.dropna()
     distinct, is_prose = known.nunique(), known.str.count(" ").mean() >= 3
     if distinct > MANY_VALUES and distinct > len(known) / (10 if is_prose else 2):
         return TypedColumn(None, "free text" if is_prose else "it looks like names or ids")
-    # Spellings that differ only in letter case are one category, unless they are single letters.
-    keys = lower.where(text.str.len() > 1, text).where(text.notna())
+    # Spellings that differ only as slips of typing do are one category, unless they are single letters.
+    keys = text.map({name: loosely(name) if len(name) > 1 else name for name in known.unique()})
     spelling = text.groupby(keys).unique().map(min)
     return TypedColumn(keys.map(spelling).astype("category"))
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from graphduel.core.errors import UsageError
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.graph import Graph
-from graphduel.datasets.io.options import ReadOptions
+from graphduel.datasets.io.options import ReadOptions, means_none
 
 if TYPE_CHECKING:
     from graphduel.datasets.io.raw_graph import RawGraph
@@ -28,6 +28,10 @@ def as_dataset(data: Any, options: ReadOptions = _NO_OPTIONS) -> Dataset:
         data = Dataset(data, title="Your graph")
     if isinstance(data, Dataset) and options.ignores_weights and data.graph.is_weighted:
         data = replace(data, graph=data.graph.unweighted(), edge_table=replace(data.edges, weights=None))
+    if isinstance(data, Dataset) and (options.directed is not None or means_none(options.time)):
+        times = None if means_none(options.time) else data.edges.times
+        directed = data.edges.directed if options.directed is None else options.directed
+        data = replace(data, edge_table=replace(data.edges, times=times, directed=directed))
     if isinstance(data, Dataset) and labels is None and features is None and options.split is None:
         return data
     from graphduel.datasets.io.assembly import assemble

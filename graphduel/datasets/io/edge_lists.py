@@ -1,8 +1,10 @@
-"""From a table to a network: which row is the header, and which columns are the ends and the weight."""
+"""From a table to a network: which row is the header, and which columns are the ends."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,20 +12,29 @@ import pyarrow.compute as pc
 
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
+from graphduel.datasets.io.edge_values import RATING, TIME, WEIGHT, EdgeColumns
 from graphduel.datasets.io.names import encode
 from graphduel.datasets.io.numbers import NUMBER, are_numbers
-from graphduel.datasets.io.options import ReadOptions
-from graphduel.datasets.io.raw_graph import RawGraph, read_weights
+from graphduel.datasets.io.options import ReadOptions, means_none
+from graphduel.datasets.io.raw_graph import SECOND, RawGraph, two_kinds, with_edge_columns
 from graphduel.datasets.io.table import SPREADSHEET_ERRORS, Table, as_text, joined, mask, quoted, word
 from graphduel.datasets.io.table_files import read_table
 
 _END = "(node|vertex)?({})(node|vertex)?(id|name)?"
 _SOURCE = _END.format("source|src|from|origin|sender|citing")
 _TARGET = _END.format("target|tgt|dst|dest|destination|to|receiver|recipient|cited")
-_WEIGHT = "(edge)?weights?"
+_KIND = "({})(id|name|key|title|no)?"
+_USER = _KIND.format(
+    "user|customer|client|member|reviewer|buyer|shopper|listener|visitor|player|reader|viewer|student"
+)
+_ITEM = _KIND.format(
+    "item|movie|film|product|artist|book|song|track|album|article|game|business|venue|place|poi|anime|news|video|app"
+    "|recipe|course|restaurant|hotel|asin|isbn|sku|stockcode"
+)
 _COUNTED_END = "(node|vertex|id|nodeid|user|userid|person|gene|protein|item)[12ab]"
 _ROW_NUMBER = "|id|index|edge|edgeid|row|no|unnamed0"
 _ROWS_TO_JUDGE_BY = 1000
+_MANY_ROWS = 20
 
 
 def read_edge_list(path: Path, options: ReadOptions) -> RawGraph:
@@ -44,19 +55,48 @@ def table_network(table: Table, options: ReadOptions) -> RawGraph:
         )
     limits.EDGES.check(len(table), table.origin)
     ends = _end_columns(table, options)
-    weight = _weight_column(table, ends, options)
-    codes, ids = encode(*(table.columns[end] for end in ends))
-    limits.NODES.check(len(ids), table.origin)
-    pairs = codes.reshape(2, -1).T
-    nameless = mask(pc.is_in(ids, value_set=pa.array(["", *SPREADSHEET_ERRORS])))
+    columns, options = _other_columns(table, ends, options)
+    headings = tuple(word(table.names[end]) if table.names else "" for end in ends)
+    if _has_two_kinds(table, ends, options):
+        (first_codes, first), (second_codes, second) = (encode(table.columns[end]) for end in ends)
+        network = two_kinds(table.origin, first, second, np.column_stack([first_codes, second_codes]))
+    else:
+        codes, ids = encode(*(table.columns[end] for end in ends))
+        network = RawGraph(table.origin, ids, codes.reshape(2, -1).T)
+        network = replace(network, notes=() if options.bipartite is False else _suggest_two_kinds(network))
+    limits.NODES.check(len(network.ids), table.origin)
+    names = pc.utf8_ltrim(network.ids, SECOND)
+    nameless = mask(pc.is_in(names, value_set=pa.array(["", *SPREADSHEET_ERRORS])))
     if nameless.any():
-        row, end = np.argwhere(nameless[pairs])[0]
-        content = ids[pairs[row, end]].as_py() or "empty"
+        row, end = np.argwhere(nameless[network.pairs])[0]
+        content = names[network.pairs[row, end]].as_py() or "empty"
         raise UsageError(
             f"{table.where(row)}: column {table.heading(ends[end])} is {content}, but an edge needs two ends."
         )
-    weights = None if weight is None else read_weights(table.columns[weight], table.where)
-    return RawGraph(table.origin, ids, pairs, weights)
+    return with_edge_columns(replace(network, headings=(headings[0], headings[1])), columns, options)
+
+
+def _has_two_kinds(table: Table, ends: tuple[int, int], options: ReadOptions) -> bool:
+    if options.bipartite is not None:
+        return options.bipartite
+    if ends[0] in table.named(_USER) and ends[1] in table.named(_ITEM):
+        return True
+    is_one_kind = set(ends) <= set(table.named(f"{_SOURCE}|{_TARGET}|{_COUNTED_END}"))
+    if table.named(RATING) and not is_one_kind:
+        raise UsageError(
+            f"{table.origin} has ratings. Pass --bipartite if {table.heading(ends[0])} and {table.heading(ends[1])} "
+            "are two kinds of node, each with its own ids, or --no-bipartite if they are one kind."
+        )
+    return False
+
+
+def _suggest_two_kinds(network: RawGraph) -> tuple[str, ...]:
+    is_source = np.bincount(network.pairs[:, 0], minlength=len(network.ids)) > 0
+    if len(network.pairs) < _MANY_ROWS or is_source[network.pairs[:, 1]].any():
+        return ()
+    return (
+        "The two ends share no id. If they are two kinds of node, such as users and items, pass --bipartite.",
+    )
 
 
 def _names_the_ends(options: ReadOptions, cells: list[str]) -> bool:
@@ -65,14 +105,15 @@ def _names_the_ends(options: ReadOptions, cells: list[str]) -> bool:
         for given, usual in ((options.source, _SOURCE), (options.target, _TARGET))
     )
     words = [word(cell) for cell in cells]
-    return options.header is not False and all(
-        any(re.fullmatch(end, each) for each in words) for end in patterns
+    return options.header is not False and any(
+        all(any(re.fullmatch(end, each) for each in words) for end in ends)
+        for ends in (patterns, (_USER, _ITEM))
     )
 
 
 def _starts_with_header(table: Table, options: ReadOptions) -> bool:
     first, below = table.row(0), table.under_header()
-    chosen = [column for column in (options.source, options.target, options.weight) if column]
+    chosen = [column for column in (options.source, options.target, options.weight, options.time) if column]
     if any(not column.isdecimal() and word(column) in map(word, first) for column in chosen):
         return True
     ends = [
@@ -83,7 +124,7 @@ def _starts_with_header(table: Table, options: ReadOptions) -> bool:
         return False
     ids = joined([below.columns[end] for end in ends])
     has_row_names = not first[0] and len(first) > 2 and (are_numbers(below.columns[0]) or _is_square(below))
-    if has_row_names or set(below.named(_WEIGHT)) - set(ends):
+    if has_row_names or set(below.named(f"{WEIGHT}|{RATING}|{TIME}")) - set(ends):
         return True
     if (
         not any(re.match(NUMBER, name) for name in names)
@@ -108,12 +149,13 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
         if sources == targets:
             raise UsageError(f"{table.origin}: --source and --target are the same column.")
         return sources[0], targets[0]
-    weights = (
-        [table.find(options.weight)]
-        if options.weight and not options.ignores_weights
-        else table.named(_WEIGHT)
-    )
-    unclaimed = [position for position in range(len(table.columns)) if position not in weights]
+    users, items = table.named(_USER), table.named(_ITEM)
+    if users and items and not (options.source or options.target):
+        return users[0], items[0]
+    claimed = [] if len(table.columns) == 2 else table.named(RATING)
+    for given, usual in ((options.weight, WEIGHT), (options.time, TIME)):
+        claimed += [table.find(given)] if given and not means_none(given) else table.named(usual)
+    unclaimed = [position for position in range(len(table.columns)) if position not in claimed]
     if len(unclaimed) > 2 and table.names and not table.names[0]:
         unclaimed = [position for position in unclaimed if position]
     if len(unclaimed) == 2 and {*sources, *targets} <= {*unclaimed}:
@@ -126,7 +168,7 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
             )
         if len(counted := table.named(_COUNTED_END)) == 2:
             return counted[0], counted[1]
-        if table.names is None or _may_be_the_ends(table, *unclaimed[:2]):
+        if table.names is None or options.bipartite or _may_be_the_ends(table, *unclaimed[:2]):
             return unclaimed[0], unclaimed[1]
     raise UsageError(
         f"{table.origin} has the columns {table.headings()}. "
@@ -152,22 +194,29 @@ def _may_be_the_ends(table: Table, first: int, second: int) -> bool:
     )
 
 
-def _weight_column(table: Table, ends: tuple[int, int], options: ReadOptions) -> int | None:
-    if options.ignores_weights:
-        return None
-    if options.weight:
-        if table.find(options.weight) in ends:
-            raise UsageError(f"{table.origin}: --weight {options.weight} is an end of the edges.")
-        return table.find(options.weight)
-    others = [position for position in range(len(table.columns)) if position not in ends]
-    if table.names is not None:
-        return next((position for position in table.named(_WEIGHT) if position in others), None)
-    for position in others:
-        if not pc.all(
-            pc.match_substring_regex(as_text(table.columns[position]), r"^\s*1(\.0*)?\s*$")
-        ).as_py():
+def _other_columns(
+    table: Table, ends: tuple[int, int], options: ReadOptions
+) -> tuple[EdgeColumns, ReadOptions]:
+    """With the options naming them as they are named there."""
+    others = [at for at in range(len(table.columns)) if at not in ends]
+    names = {at: table.names[at] if table.names else f"column {at + 1}" for at in others}
+    for option in ("weight", "time"):
+        if (given := getattr(options, option)) and not means_none(given):
+            if (position := table.find(given)) in ends:
+                raise UsageError(f"{table.origin}: --{option} {given} is an end of the edges.")
+            others = [at for at in others if at != position]
+            chosen: dict[str, Any] = {option: names[position]}
+            options = replace(options, **chosen)
+    for position in others if table.names is None else []:
+        if pc.all(pc.match_substring_regex(as_text(table.columns[position]), r"^\s*1(\.0*)?\s*$")).as_py():
+            del names[position]
+        elif not options.weight:
             raise UsageError(
-                f"{table.origin}: column {position + 1} has no name, so it may be a weight, a time "
-                f"or anything else. Pass --weight {position + 1} if it is the weight, or --weight none."
+                f"{table.origin}: column {position + 1} has no name, so it may be a weight, a time or anything else. "
+                f"Pass --weight {position + 1} if it is the weight, --time {position + 1} if it is the time, or "
+                "--weight none. Add --bipartite if the first two columns are two kinds of node, such as users and "
+                "items, and --directed if an edge has a direction."
             )
-    return None
+    return EdgeColumns(
+        table.origin, {name: table.columns[at] for at, name in names.items()}, table.where
+    ), options

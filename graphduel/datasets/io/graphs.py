@@ -23,6 +23,7 @@ from graphduel.datasets.io.table import listed, table_of
 _EDGE_ARRAYS = ("edges", "edge_index", "edge_list")
 _MATRICES = ("adjacency", "adj", "adj_matrix", "a", "matrix", "arr_0")
 _WEIGHT_ARRAYS = ("weights", "weight", "edge_weight", "edge_weights")
+_TIME_ARRAYS = ("time", "times", "timestamp", "timestamps", "edge_time")
 LABEL_ARRAYS = ("labels", "label", "node_labels", "y")
 FEATURE_ARRAYS = ("features", "node_features", "x", "attr", "attr_matrix")
 
@@ -86,13 +87,17 @@ def _edge_arrays(origin: str, edges: Any, arrays: dict[str, Any], options: ReadO
         edges = edges.T
     if edges.ndim != 2 or edges.shape[1] not in (2, 3):
         raise UsageError(f"{origin}: its edges must have the shape (m, 2) or (2, m), not {edges.shape}.")
-    if weights is None:
+    times = arrays.get(options.time) if options.time else first_of(arrays, _TIME_ARRAYS)
+    beside = {
+        name: np.asarray(array) for name, array in (("weight", weights), ("time", times)) if array is not None
+    }
+    if not beside:
         return table_network(table_of(origin, list(edges.T), None), options)
-    weights = np.asarray(weights)
-    if weights.shape != (len(edges),):
-        raise UsageError(f"{origin} has {len(edges)} edges, but weights of the shape {weights.shape}.")
-    table = table_of(origin, [edges[:, 0], edges[:, 1], weights], ["source", "target", "weight"])
-    return table_network(table, ReadOptions())
+    for name, array in beside.items():
+        if array.shape != (len(edges),):
+            raise UsageError(f"{origin} has {len(edges)} edges, but {name}s of the shape {array.shape}.")
+    table = table_of(origin, [edges[:, 0], edges[:, 1], *beside.values()], ["source", "target", *beside])
+    return table_network(table, replace(options, source=None, target=None, weight=None, time=None))
 
 
 def first_of(arrays: dict[str, Any], names: tuple[str, ...]) -> Any:

@@ -19,7 +19,7 @@ from graphduel.datasets.io.array_files import ARRAY_FORMATS, read_arrays
 from graphduel.datasets.io.column_types import TypedColumn, declared_categories, typed_column
 from graphduel.datasets.io.graphs import FEATURE_ARRAYS, LABEL_ARRAYS, first_of
 from graphduel.datasets.io.names import as_integers, numbered, tidy
-from graphduel.datasets.io.node_tables import NodeTable, frame_node_table, read_node_table
+from graphduel.datasets.io.node_tables import NodeTable, frame_node_table, of_one_kind, read_node_table
 from graphduel.datasets.io.numbers import LARGEST, decimal_marks
 from graphduel.datasets.io.objects import from_tensor
 from graphduel.datasets.io.opening import format_of
@@ -151,7 +151,8 @@ def _locate(what: str, given: Any, network: RawGraph, array_names: tuple[str, ..
         return frame_node_table(origin, given, network)
     if isinstance(given, Mapping | pd.Series):
         items = list(given.items())
-        ids = tidy(column_of([node for node, _ in items]))
+        heading = word(str(given.index.name or "")) if isinstance(given, pd.Series) else ""
+        ids = of_one_kind(origin, tidy(column_of([node for node, _ in items])), heading, network)
         return _Arrays(origin, ids, [(origin, [value for _, value in items])])
     _check_order_is_plain(origin, network)
     return _in_node_order(network, origin, [(origin, given)])

@@ -14,7 +14,7 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.names import positions, tidy
 from graphduel.datasets.io.numbers import NUMBER, are_numbers
-from graphduel.datasets.io.raw_graph import RawGraph
+from graphduel.datasets.io.raw_graph import SECOND, RawGraph
 from graphduel.datasets.io.table import Column, Table, column_of, frame_table, quoted, word
 from graphduel.datasets.io.table_files import read_table
 
@@ -76,7 +76,21 @@ def frame_node_table(origin: str, frame: Any, network: RawGraph) -> NodeTable:
         in_column = is_named and is_as_good
     if in_column and len(table.columns) > 1:
         return _keyed(table, network)
+    index = of_one_kind(origin, index, word(str(frame.index.name or "")), network)
     return NodeTable(table, index, list(range(len(table.columns))))
+
+
+def of_one_kind(origin: str, ids: Column, heading: str, network: RawGraph) -> Column:
+    """Where two kinds of node share ids, the heading of the ids says which kind is meant."""
+    if network.is_second is None or not network.ids[-1].as_py().startswith(SECOND):
+        return ids
+    first, second = (own or usual for own, usual in zip(network.headings, ("source", "target"), strict=True))
+    if heading not in (first, second):
+        raise UsageError(
+            f"The two kinds of node in {network.origin} share ids, so {origin} must say which kind it is about. "
+            f"Head its column of ids '{first}' or '{second}'."
+        )
+    return ids if heading == first else pc.binary_join_element_wise(SECOND, ids, "")
 
 
 def _is_node(name: str, network: RawGraph) -> bool:
@@ -131,7 +145,8 @@ def _id_column(table: Table, network: RawGraph) -> int:
 def _keyed(table: Table, network: RawGraph) -> NodeTable:
     if not len(table):
         raise UsageError(f"{table.origin} has no rows below its header.")
-    key = _id_column(table, network)
+    of_kinds = [position for heading in network.headings if heading for position in table.named(heading)]
+    key = of_kinds[0] if of_kinds and network.is_second is not None else _id_column(table, network)
     ids = tidy(table.columns[key])
     if (row := pc.index(ids, "").as_py()) >= 0:
         raise UsageError(f"{table.where(row)}: the node's id, in column {table.heading(key)}, is empty.")
@@ -139,6 +154,7 @@ def _keyed(table: Table, network: RawGraph) -> NodeTable:
         raise UsageError(
             f"{table.where(len(table) - 1)}: {quoted(ids[-1])} sums up the table. Delete that row."
         )
+    ids = of_one_kind(table.origin, ids, word(table.names[key]) if table.names else "", network)
     # Pandas and R write their row numbers as a first column without a name.
     row_numbers = [position for position in table.named("|unnamed0") if position == 0]
     return NodeTable(

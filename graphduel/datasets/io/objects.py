@@ -1,6 +1,6 @@
 """Networks from the graphs of other libraries."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from graphduel.core.arrays import Array
-from graphduel.core.errors import UsageError, unknown
+from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.edge_lists import table_network
-from graphduel.datasets.io.names import encode, numbered
+from graphduel.datasets.io.edge_values import WEIGHT, EdgeColumns
+from graphduel.datasets.io.names import encode
 from graphduel.datasets.io.options import ReadOptions
-from graphduel.datasets.io.raw_graph import RawGraph, matrix_network, read_weights
-from graphduel.datasets.io.table import Column, column_of, frame_table, quoted, table_of
+from graphduel.datasets.io.raw_graph import RawGraph, matrix_network, points_both_ways, with_edge_columns
+from graphduel.datasets.io.table import Column, column_of, frame_table, quoted, table_of, word
 
 
 def networkx_network(origin: str, graph: Any, options: ReadOptions) -> RawGraph:
@@ -28,7 +29,9 @@ def networkx_network(origin: str, graph: Any, options: ReadOptions) -> RawGraph:
     )
     of_edges = _by_attribute([data for *_, data in edges], graph.graph.get("edge_default", {}))
     return replace(
-        _listed_network(origin, list(graph), pairs, of_nodes, of_edges, options), title=str(graph.name)
+        _listed_network(origin, list(graph), pairs, of_nodes, of_edges, options),
+        title=str(graph.name),
+        directed=graph.is_directed(),
     )
 
 
@@ -38,8 +41,9 @@ def igraph_network(origin: str, graph: Any, options: ReadOptions) -> RawGraph:
         {name: items[name] for name in items.attributes()} for items in (graph.vs, graph.es)
     )
     pairs = np.array(graph.get_edgelist()).reshape(-1, 2)
-    return _listed_network(
-        origin, of_nodes.get("name", np.arange(graph.vcount())), pairs, of_nodes, of_edges, options
+    nodes = of_nodes.get("name", np.arange(graph.vcount()))
+    return replace(
+        _listed_network(origin, nodes, pairs, of_nodes, of_edges, options), directed=graph.is_directed()
     )
 
 
@@ -59,18 +63,12 @@ def pyg_network(origin: str, data: Any, options: ReadOptions) -> RawGraph:
         name: array.ravel()
         for name, array in arrays.items()
         if array.shape in ((len(pairs),), (len(pairs), 1))
+        and (name.startswith("edge") or name not in of_nodes)
     }
-    ids = numbered(n_nodes)
-    return RawGraph(
-        origin,
-        ids,
-        pairs,
-        _weights(origin, ids, pairs, of_edges, options),
-        lists_nodes=True,
-        is_matrix=True,
-        attributes=of_nodes,
-        labels=of_nodes.get("y"),
-        features=of_nodes.get("x"),
+    network = _listed_network(origin, np.arange(n_nodes), pairs, of_nodes, of_edges, options)
+    directed = points_both_ways(pairs)
+    return replace(
+        network, is_matrix=True, labels=of_nodes.get("y"), features=of_nodes.get("x"), directed=directed
     )
 
 
@@ -86,6 +84,8 @@ def array_network(origin: str, array: Array, options: ReadOptions) -> RawGraph:
     is_edge_index = (
         n_rows == 2 and n_columns > 2 and (n_columns > 3 or not options.weight or options.ignores_weights)
     )
+    if options.bipartite and min(array.shape) > 4 and not options.source:
+        return matrix_network(origin, array, options)
     if not is_edge_index and n_columns > 3 and not options.source:
         raise UsageError(
             f"{origin} has the shape {array.shape}: it is neither a list of edges nor a square matrix."
@@ -140,28 +140,35 @@ def _listed_network(
     of_edges: dict[str, Any],
     options: ReadOptions,
 ) -> RawGraph:
-    ids = distinct_ids(origin, nodes)
-    weights = _weights(origin, ids, pairs, of_edges, options)
-    return RawGraph(origin, ids, pairs, weights, lists_nodes=True, attributes=of_nodes)
-
-
-def _weights(
-    origin: str, ids: Column, pairs: Array, of_edges: dict[str, Any], options: ReadOptions
-) -> Array | None:
-    if options.ignores_weights:
-        return None
-    if options.weight and options.weight not in of_edges:
-        raise unknown("edge attribute", options.weight, of_edges)
-    name = options.weight or next(
-        (name for name in of_edges if name.lower() in ("weight", "edge_weight")), None
-    )
-    if name is None:
-        return None
-    values: Sequence[Any] = of_edges[name]
-    if isinstance(values, list):
-        values = [1 if value is None else value for value in values]
+    network = RawGraph(origin, distinct_ids(origin, nodes), pairs, lists_nodes=True, attributes=of_nodes)
+    if (
+        options.bipartite is not False
+        and (is_second := _second_kind(network, bool(options.bipartite))) is not None
+    ):
+        in_order = np.where(is_second[pairs[:, :1]], pairs[:, ::-1], pairs)
+        network = replace(network, pairs=in_order, is_second=is_second)
 
     def where(edge: int) -> str:
-        return "{}, edge from {} to {}".format(origin, *map(quoted, ids.take(pairs[edge])))
+        return "{}, edge from {} to {}".format(origin, *map(quoted, network.ids.take(pairs[edge])))
 
-    return read_weights(column_of(values), where)
+    columns = {}
+    for name, values in of_edges.items():
+        is_weight = name == options.weight or re.fullmatch(WEIGHT, word(name))
+        has_gaps = is_weight and isinstance(values, list)
+        columns[name] = column_of([1 if value is None else value for value in values] if has_gaps else values)
+    return with_edge_columns(network, EdgeColumns(origin, columns, where), options)
+
+
+def _second_kind(network: RawGraph, is_asked: bool) -> Array | None:
+    """By NetworkX's attribute or igraph's. If asked for and there is none, the second ends of the edges."""
+    pairs, attributes = network.pairs, network.attributes
+    stated = [attributes[name] for name in ("bipartite", "type") if name in attributes]
+    masks = [np.array(values, dtype=bool) for values in stated if all(value in (0, 1) for value in values)]
+    masks += [np.isin(np.arange(len(network.ids)), pairs[:, 1])] if is_asked else []
+    found = next((own for own in masks if (own[pairs[:, 0]] != own[pairs[:, 1]]).all()), None)
+    if found is None and is_asked:
+        raise UsageError(
+            f"{network.origin} does not say which nodes are of which kind. Give each the attribute bipartite, "
+            "as 0 or 1, so that every edge joins the two."
+        )
+    return found

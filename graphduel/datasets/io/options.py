@@ -26,11 +26,17 @@ class ReadOptions:
     """As `labels`: `train`, `validation` or `test` for each node."""
     exclude: str | Sequence[str] | None = None
     """Columns that are not features. A list is joined with commas."""
+    time: str | None = None
+    """A column or an edge attribute, or "none" to ignore times."""
+    directed: bool | None = None
+    bipartite: bool | None = None
+    above: float | None = None
+    """Only rows whose weight or rating is above this are edges."""
     target_kind: TargetKind | None = None
     """What the labels are, where the tasks that were asked for settle it."""
 
     def __post_init__(self) -> None:
-        for name in ("source", "target", "weight"):
+        for name in ("source", "target", "weight", "time"):
             if isinstance(position := getattr(self, name), int):
                 object.__setattr__(self, name, str(position))
         if isinstance(self.exclude, list | tuple):
@@ -57,8 +63,10 @@ class ReadOptions:
         words = []
         for name, value in self.given.items():
             if isinstance(value, bool):
-                words.append(f"--{name}" if value else f"--no-{name}")
-            elif isinstance(value, str | Path):
+                words.append(
+                    f"--{name}" if value else "--undirected" if name == "directed" else f"--no-{name}"
+                )
+            elif isinstance(value, str | Path | int | float):
                 words += [f"--{name}", str(value)]
         return words
 

@@ -22,6 +22,7 @@ class CatalogueEntry:
     credit: tuple[str, ...]
     licence: str
     labels_are_roles: bool
+    directed: bool
     format: str
     layout: dict[str, Any]
     """Settings for the format's reader."""
@@ -56,6 +57,7 @@ def _entry(name: str, table: dict[str, Any], repositories: dict[str, dict[str, s
         credit=(*table["credit"], *(f"Link split: {credit}" for credit in links["credit"])),
         licence=f"{licence}; link split: {_licences(link_files)}" if link_files else licence,
         labels_are_roles=table.get("labels_are_roles", False),
+        directed=table.get("directed", False),
         format=table["format"],
         layout=table.get("layout", {}),
         files=files,

@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import io, sparse
 
 from graphduel.core.arrays import Array, Matrix
-from graphduel.datasets.dataset import LabelSplit
+from graphduel.datasets.dataset import FixedLinks, LabelSplit
 from graphduel.datasets.edge_table import Cleaning
 from graphduel.datasets.public.pickles import unpickle_array
 
@@ -32,6 +32,9 @@ class Contents:
     splits: Sequence[LabelSplit] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)
     values: Array | None = None
+    times: Array | None = None
+    n_first: int = 0
+    links: FixedLinks | None = None
 
 
 def read_musae(
@@ -97,6 +100,41 @@ def read_graph_data(graph: Path, split: Path) -> Contents:
     with np.load(graph) as arrays, np.load(split) as parts:
         splits = [LabelSplit(*(np.sort(parts[part]) for part in ("train", "valid", "test")))]
         return Contents(np.column_stack(adjacency.nonzero()), arrays["node_label"], words, splits=splits)
+
+
+def read_rows(
+    edges: Path,
+    *,
+    ends: Sequence[int],
+    time: int | None = None,
+    separator: str = ",",
+    header: bool = True,
+    two_kinds: bool = False,
+) -> Contents:
+    """A table of whole numbers that name the ends. Each kind of node is numbered in the order of its ids."""
+    table = pd.read_csv(edges, sep=separator, header=0 if header else None).to_numpy()
+    names, times = table[:, ends].astype(np.int64), None if time is None else table[:, time]
+    if not two_kinds:
+        ids, pairs = np.unique(names, return_inverse=True)
+        return Contents(pairs.reshape(-1, 2), None, ids=ids, times=times)
+    (users, first), (items, second) = (np.unique(column, return_inverse=True) for column in names.T)
+    pairs = np.column_stack([first, second + len(users)])
+    return Contents(pairs, None, ids=np.concatenate([users, items]), times=times, n_first=len(users))
+
+
+def read_lightgcn(train: Path, test: Path, *, users: int) -> Contents:
+    matrix = sparse.load_npz(train)
+    known = np.column_stack(sparse.triu(matrix).nonzero()).astype(np.int64)
+    lines = [list(map(int, line.split())) for line in test.read_text("ascii").splitlines()]
+    held = np.array([(user, users + item) for user, *items in lines for item in items])
+    ids, none = np.concatenate([np.arange(users), np.arange(matrix.shape[0] - users)]), known[:0]
+    return Contents(
+        np.concatenate([known, held]),
+        None,
+        ids=ids,
+        n_first=users,
+        links=FixedLinks(known, none, held, none, none),
+    )
 
 
 def read_sdcn(edges: Path, labels: Path, features: Path, *, member: str) -> Contents:

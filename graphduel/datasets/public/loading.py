@@ -20,12 +20,14 @@ _READERS: dict[str, Callable[..., Contents]] = {
     "gml": formats.read_gml,
     "graph-data": formats.read_graph_data,
     "heterophilous": formats.read_heterophilous,
+    "lightgcn": formats.read_lightgcn,
     "matlab": formats.read_matlab,
     "musae": formats.read_musae,
     "node-table": formats.read_node_table,
     "pairs": formats.read_pairs,
     "planetoid": planetoid.read_planetoid,
     "planetoid-subset": planetoid.read_subset,
+    "rows": formats.read_rows,
     "sdcn": formats.read_sdcn,
 }
 
@@ -33,8 +35,8 @@ _READERS: dict[str, Callable[..., Contents]] = {
 def load_public(entry: CatalogueEntry) -> Dataset:
     paths = {role: file.fetch(entry.name) for role, file in entry.files.items()}
     contents = _READERS[entry.format](**paths, **entry.layout)
-    edges = EdgeTable(contents.pairs, entry.nodes)
-    graph, cleaning = edges.simplified()
+    edges = EdgeTable(contents.pairs, entry.nodes, None, contents.times, entry.directed, contents.n_first)
+    (graph, cleaning), links = edges.simplified(), contents.links
     class_names, labels = (
         ((), None) if contents.labels is None else np.unique(contents.labels, return_inverse=True)
     )
@@ -52,7 +54,7 @@ def load_public(entry: CatalogueEntry) -> Dataset:
         public_split=next(iter(contents.splits), None),
         more_splits=tuple(contents.splits[1:]),
         values=contents.values,
-        fixed_links=_PublishedLinks(entry) if entry.link_files else None,
+        fixed_links=_PublishedLinks(entry) if entry.link_files else (lambda: links) if links else None,
         edge_table=edges,
     )
 

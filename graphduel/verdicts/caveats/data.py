@@ -10,6 +10,7 @@ from graphduel.verdicts.duels import against_baselines, baseline_holds
 
 DOMINANT_ABOVE = 2 / 3
 MANY_LEFT_OUT = 0.1
+FEW_ITEMS = 0.1
 
 
 @rule
@@ -64,9 +65,43 @@ def classes_left_out(board: Board) -> Iterator[Finding]:
 @rule
 def links_left_out(board: Board) -> Iterator[Finding]:
     if left_out := board.facts.links_left_out:
-        share = left_out / (left_out + board.facts.test_items)
+        share = left_out / (left_out + (board.facts.test_links or board.facts.test_items))
         weight = Weight.QUALIFIES if share > MANY_LEFT_OUT else Weight.RECORD
-        yield Finding(board, weight, size=share, rerun=Rerun({"unseen": "keep"}))
+        yield Finding(
+            board,
+            weight,
+            size=share,
+            rerun=Rerun({"unseen": "keep"}) if "unseen" in board.task_info.settings else None,
+        )
+
+
+@rule
+def time_ignored(board: Board) -> Iterator[Finding]:
+    if board.data.timed and board.scored and _predicts_edges(board) and not board.facts.split_by_time:
+        yield Finding(board, Weight.QUALIFIES, rerun=Rerun({"split": "time"}))
+
+
+@rule
+def plain_view(board: Board) -> Iterator[Finding]:
+    data = board.data
+    if board.scored and not _predicts_edges(board) and (data.directed or data.timed or data.n_first):
+        yield Finding(board, Weight.RECORD, rerun=None)
+
+
+def _predicts_edges(board: Board) -> bool:
+    return "test" in board.task_info.settings and "split" in board.task_info.settings
+
+
+@rule
+def few_items_recommended(board: Board) -> Iterator[Finding]:
+    rows = [
+        row
+        for row in board.scored
+        if row.family != "baseline" and 0 < row.facts.items_recommended < FEW_ITEMS
+    ]
+    if rows:
+        shares = [row.facts.items_recommended for row in rows]
+        yield Finding(board, Weight.RECORD, rows, rerun=None, details={"shares": shares})
 
 
 @rule

@@ -11,6 +11,7 @@ from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
 
 VECTOR_LENGTH = 2.5
+CONTEXT_UNITS = 16
 
 
 class Decoder(nn.Module):
@@ -78,6 +79,25 @@ class CommonNeighbours(Decoder):
         hidden = (common @ (z @ self.between + self.node_bias)).baddbmm(product[None], self.ends)
         correction = (hidden + self.hidden_bias).relu_().squeeze(0) @ self.output.flatten()
         return product.sum(1) + correction + self.bias
+
+
+class ContextScore(nn.Module):
+    """Adds to a decoder's score a linear map and one hidden layer on a pair's directions and times."""
+
+    def __init__(self, examples: Array, batch: SeedBatch) -> None:
+        super().__init__()
+        self.batch, self.centre, self.spread = (
+            batch,
+            examples.mean(axis=0),
+            examples.std(axis=0).clip(min=0.5),
+        )
+        width = examples.shape[1]
+        self.linear, self.output = batch.constant(0, width), batch.constant(0, CONTEXT_UNITS)
+        self.hidden, self.bias = batch.xavier(width, CONTEXT_UNITS), batch.constant(0, CONTEXT_UNITS)
+
+    def forward(self, scores: Tensor, columns: Array) -> Tensor:
+        x = self.batch.tensor((columns - self.centre) / self.spread)
+        return scores + x @ self.linear[0] + (x @ self.hidden[0] + self.bias).relu() @ self.output[0]
 
 
 DECODERS = {"dot": Dot, "mlp": Perceptron, "ncn": CommonNeighbours}

@@ -11,7 +11,11 @@ Convolution = Literal["gcn", "sage", "gat"]
 
 _RANGES: list[tuple[set[str], str, Callable[[float], bool]]] = [
     ({"epochs", "weight_decay", "neighbours"}, "at least 0", lambda value: value >= 0),
-    ({"patience", "lr", "layers", "hidden", "heads", "hops"}, "above 0", lambda value: value > 0),
+    (
+        {"patience", "lr", "layers", "hidden", "heads", "hops", "temperature", "users", "negatives"},
+        "above 0",
+        lambda value: value > 0,
+    ),
     ({"dropout", "hide"}, "at least 0 and below 1", lambda value: 0 <= value < 1),
 ]
 
@@ -110,3 +114,18 @@ class ClassifierSettings(TrainingSettings):
 @dataclass(frozen=True, kw_only=True)
 class WarmClassifierSettings(ClassifierSettings):
     start: Literal["gee", "spectral", "hops"] = "gee"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommenderSettings(TrainingSettings):
+    epochs: int = 1500
+    """Here, steps of Adam on one batch each."""
+    patience: int = 100
+    lr: float = 0.02
+    layers: int = 3
+    hidden: int = 64
+    temperature: float = 0.12
+    users: int = 4096
+    """How many users a step learns from, each with all their items."""
+    negatives: int = 2048
+    """How many items a step ranks those against."""

@@ -1,0 +1,89 @@
+"""Training on users' items, by a softmax over a sample of the items.
+
+LightGCN was published with a pairwise loss, which needs hundreds of thousands of steps. Each step spreads the vectors
+over the whole graph, so this loss, which learns far more from a step, is what makes it affordable on a CPU.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from torch import Tensor, nn
+from torch.nn import functional
+
+from graphduel.algorithms.neural.models.batch import SeedBatch
+from graphduel.algorithms.neural.models.declare import NetworkRun
+from graphduel.algorithms.neural.models.matrices import SparseMatrix
+from graphduel.algorithms.neural.models.pair_scores import row_dots
+from graphduel.algorithms.neural.models.settings import RecommenderSettings
+from graphduel.algorithms.neural.models.training import Stopping, infer, train
+from graphduel.algorithms.ops.propagation import normalised_adjacency
+from graphduel.core.arrays import Array, Recommender
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.scoring.top_items import validation_ndcg
+
+CHECK_EVERY = 20
+START_SPREAD = 0.1
+USER_POWER = 0.5
+"""An item weighs less by this power of its user's number of items, since the metrics count each user once."""
+
+
+class LightGCN(nn.Module):
+    """`Σ Âˡ E` for l from 0 to the number of layers, with rows scaled to length one."""
+
+    def __init__(self, graph: Graph, settings: RecommenderSettings, batch: SeedBatch) -> None:
+        super().__init__()
+        self.layers = settings.layers
+        self.neighbours = SparseMatrix.of(normalised_adjacency(graph.unweighted()), batch, symmetric=True)
+        shape = graph.n_nodes, settings.hidden
+        self.vectors = nn.Parameter(
+            batch.draw(lambda rng: START_SPREAD * rng.standard_normal(shape, np.float32))
+        )
+
+    def forward(self) -> Tensor:
+        total: Tensor = self.vectors
+        for _ in range(self.layers):
+            total = self.vectors + self.neighbours @ total
+        return functional.normalize(total[0], dim=1)
+
+
+def fit_ranking(
+    run: NetworkRun[RecommenderSettings],
+    graph: Graph,
+    interactions: sparse.csr_array,
+    validation: sparse.csr_array | None,
+) -> Recommender:
+    settings, batch = run.settings, SeedBatch(run.seeds, run.device)
+    network, rng, n_users = LightGCN(graph, settings, batch), batch.streams[0], interactions.shape[0]
+    active = np.flatnonzero(graph.degrees)
+    user_batches = _batches(active[active < n_users], settings.users, rng)
+    item_batches = _batches(active[active >= n_users], settings.negatives, rng)
+
+    def objective() -> tuple[Tensor, Tensor]:
+        z, users, negatives = network(), next(user_batches), next(item_batches)
+        own = interactions[users]
+        counts = np.diff(own.indptr)
+        of_users = z.index_select(0, batch.tensor(users)) / settings.temperature
+        rivals = (of_users @ z.index_select(0, batch.tensor(negatives)).T).logsumexp(1)
+        rows = batch.tensor(np.arange(len(users)).repeat(counts))
+        scores = row_dots(of_users, z, rows, batch.tensor(own.indices.astype(np.int64) + n_users))
+        weights = batch.tensor((counts**-USER_POWER).repeat(counts))
+        return ((rivals.index_select(0, rows) - scores) @ weights / weights.sum())[None], z
+
+    def recommender() -> Recommender:
+        z = infer(network)
+        return lambda users: (z[batch.tensor(users)] @ z[n_users:].T).cpu().numpy()
+
+    stopping = None
+    if validation is not None:
+        stopping = Stopping(
+            score=lambda _: [validation_ndcg(interactions, validation, recommender())], every=CHECK_EVERY
+        )
+    train(network, objective, batch, run, stopping)
+    return recommender()
+
+
+def _batches(nodes: Array, size: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Pass after pass over the nodes, in about equal batches of at most this size."""
+    while True:
+        yield from np.array_split(rng.permutation(nodes), -(-len(nodes) // size))
