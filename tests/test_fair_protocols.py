@@ -56,7 +56,7 @@ def test_every_link_method_is_at_chance_on_a_random_edge_list(task, draw, tmp_pa
         out=tmp_path,
     )
     aucs = means(board, "auc")
-    assert len(aucs) == len(scorers) + 1  # feature-cosine has no features
+    assert len(aucs) == len(scorers)  # feature-cosine has no features, and recency no times
     assert aucs[abs(aucs - 0.5) > 0.03].to_dict() == {}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from graphduel.verdicts.competitors import best, comparable_scores
+from graphduel.verdicts.competitors import Competitor, best, comparable_scores
 from graphduel.verdicts.duels import against_baselines, baseline_holds
 from graphduel.verdicts.matchups import Matchup
 from graphduel.verdicts.rankings import Ranking
@@ -32,13 +32,22 @@ def recommend(rankings: Sequence[Ranking]) -> Row | None:
         {one.row for one in ranking.near_best(field)} for ranking, field in zip(rankings, fields, strict=True)
     ]
     scores = comparable_scores(fields[0])
-    candidates = [one for one in scores if all(one.row in rows for rows in near)] or [best(fields[0])]
+    candidates = [one for one in scores if all(one.row in rows for rows in near)] or [
+        _leader(rankings[0], scores, near)
+    ]
     fewest = min(one.row.n_inputs for one in candidates)
     candidates = [one for one in candidates if one.row.n_inputs == fewest]
     if timed_alike(one.row for one in candidates):
         quickest = min(one.seconds for one in candidates)
         candidates = [one for one in candidates if one.seconds <= SAME_TIME * quickest]
     return max(candidates, key=scores.__getitem__).row
+
+
+def _leader(first: Ranking, scores: dict[Competitor, float], near: list[set[Row]]) -> Competitor:
+    """On the first metric. It yields to a row that seems as good there, and is shown to be best on all the others."""
+    top = max(scores.values())
+    close = [one for one, score in scores.items() if not first.criteria.matters(top - score)]
+    return max(close, key=lambda one: (all(one.row in rows for rows in near[1:]), scores[one]))
 
 
 def graph_gain(ranking: Ranking) -> Matchup | None:

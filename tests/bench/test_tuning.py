@@ -9,6 +9,7 @@ import graphduel
 from graphduel.datasets.catalogue import builtin_sources
 from graphduel.datasets.dataset import FixedLinks, LabelSplit
 from graphduel.results.store import Store
+from graphduel.tasks.known_links import Links
 from graphduel.tasks.splits.edges import split_edges
 
 
@@ -56,8 +57,8 @@ def test_scrambling_the_test_answers_changes_no_chosen_setting(blocks, tmp_path)
         "true": replace(blocks, public_split=split),
         "scrambled": replace(blocks, public_split=split, labels=scrambled),
     }
-    edges = split_edges(blocks.graph, 0.1, 0.1, rng)
-    known = edges.train.edges(), edges.validation.positives
+    edges = split_edges(Links(blocks.graph), 0.1, 0.1, rng)
+    known = edges.train.graph.edges(), edges.validation.positives
     for name, answers in (
         ("true", (edges.test.positives, edges.test.negatives)),
         ("scrambled", (edges.test.negatives, edges.test.positives)),

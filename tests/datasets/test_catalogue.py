@@ -24,6 +24,12 @@ MEASURED = {
     "chameleon": (1, 0.2299),
     "chameleon-filtered": (1, 0.2361),
     "citeseer": (438, 0.7355),
+    "bitcoin-alpha": (5, 0),
+    "college-messages": (4, 0),
+    "enron": (3, 0),
+    "filmtrust": (3, 0),
+    "gowalla": (1, 0),
+    "lastfm-artists": (8, 0),
     "coauthor-cs": (1, 0.8081),
     "computers": (314, 0.7772),
     "crocodile": (1, 0),
@@ -160,3 +166,17 @@ def test_each_seed_gets_the_next_of_ten_published_splits(make, mirror, name):
     dataset = make(name)
     tests = [tuple(split_labels(dataset, None, 0.2, 0.5, None, "public", seed).test) for seed in range(12)]
     assert (len(set(tests)), tests[10:]) == (10, tests[:2])
+
+
+@pytest.mark.parametrize(
+    ("name", "arcs"), [("college-messages", 20296), ("enron", 3007), ("bitcoin-alpha", 24186)]
+)
+def test_timed_graphs_have_their_published_ordered_pairs(make, mirror, name, arcs):
+    rows = make(name).edges
+    assert (rows.arcs.nnz, (np.diff(rows.events.time) >= 0).all()) == (arcs, True)
+
+
+def test_gowalla_has_the_published_split(make, mirror):
+    dataset = make("gowalla")
+    split = dataset.fixed_links()
+    assert (dataset.edges.n_first, len(split.train), len(split.test)) == (29858, 810128, 217242)

@@ -45,7 +45,8 @@ def networkx_graph(kind=nx.Graph):
 def test_graph_files_with_attributes(tmp_path, suffix, kind):
     path = tmp_path / f"graph.{suffix}"
     getattr(nx, f"write_{suffix.removesuffix('.gz')}")(networkx_graph(kind), path)
-    dataset = as_dataset(path, ReadOptions(labels="team", features="age, size"))
+    assert as_dataset(path).edges.directed == (kind is nx.MultiDiGraph)
+    dataset = as_dataset(path, ReadOptions(labels="team", features="age, size", directed=False))
     assert (dataset.fingerprint, dataset.ids.tolist()) == (EXPECTED, list(range(N)))
     assert not as_dataset(path, ReadOptions(weight="none")).graph.is_weighted
     with pytest.raises(UsageError, match="'team'"):

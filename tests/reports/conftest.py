@@ -57,7 +57,10 @@ def showcase(hostile):
         "class_sizes": np.full(3, 15),
         "precision": np.linspace(1, 0.4, 9),
     }
-    for task, arrays in (("classification", counts), ("regression", {"quantities": vectors[:, :2]})):
+    for task, arrays in (
+        ("classification", counts),
+        ("regression", {"quantities": vectors[:, :2], "breakdown": {f"auc|age|{graph}": np.array(0.7)}}),
+    ):
         sheet.add(rival, scores=0.8, task=task, dataset=graph)
         sheet.arrays[task, graph, rival] = arrays
     for r in (0.1, 0.2):

@@ -140,6 +140,21 @@ CASES = {
         {},
         "bio (free text)",
     ),
+    data.time_ignored: (
+        lambda s, x: on_graph(s, timed=True).add(
+            "old", scores=0.9, task="link:test=1,split=1", facts={"split_by_time": x}
+        ),
+        False,
+        True,
+        "from every period",
+    ),
+    data.plain_view: (lambda s, x: on_graph(s, directed=x), True, False, "Not used here: directions."),
+    data.few_items_recommended: (
+        lambda s, x: pair(s, facts={"items_recommended": x}),
+        0.03,
+        0.5,
+        "3% of the items",
+    ),
     data.classes_left_out: (lambda s, x: pair(s, facts={"classes_left_out": x}), 1, 0, "1 of 3 classes is"),
     data.labels_from_algorithm: (
         lambda s, x: on_graph(s, labels_from_algorithm=x),

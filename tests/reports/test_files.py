@@ -42,6 +42,7 @@ def test_every_kind_of_figure_is_drawn_with_a_caption(written):
             "confusion",
             "precision",
             "predictions",
+            "parts",
             "role-labels",
             "profiles",
             "sweep",

@@ -7,10 +7,12 @@ from hypothesis import assume, given, settings, strategies as st
 
 from graphduel import Dataset, Graph, Skip
 from graphduel.datasets.dataset import FixedLinks
+from graphduel.datasets.edge_table import EdgeTable
 from graphduel.tasks.heads import link_scorer
+from graphduel.tasks.known_links import Links
 from graphduel.tasks.link import link
 from graphduel.tasks.pairs import is_edge, partners, sample_non_edges
-from graphduel.tasks.splits.edges import split_edges, with_own_negatives, with_pairs
+from graphduel.tasks.splits.edges import split_edges, with_own_negatives
 
 
 def ring(n):
@@ -26,10 +28,14 @@ def scored(problem, scorer):
 
 
 def test_a_ring_listed_both_ways_splits_by_edge():
-    parts = split_edges(ring(10), 0.2, 0.2, np.random.default_rng(0), unseen=True)
-    assert (parts.train.n_edges, len(parts.validation.positives), len(parts.test.positives)) == (6, 2, 2)
+    parts = split_edges(Links(ring(10), scores_unseen=True), 0.2, 0.2, np.random.default_rng(0))
+    assert (parts.train.graph.n_edges, len(parts.validation.positives), len(parts.test.positives)) == (
+        6,
+        2,
+        2,
+    )
     held = np.concatenate([parts.validation.positives, parts.test.positives])
-    assert not is_edge(parts.train, np.concatenate([held, held[:, ::-1]])).any()
+    assert not is_edge(parts.train.graph, np.concatenate([held, held[:, ::-1]])).any()
 
 
 @pytest.mark.parametrize("count", [5, 50])
@@ -52,11 +58,11 @@ def test_the_parts_are_disjoint_and_negatives_are_true_non_edges(n, density, see
     network, rng = nx.gnp_random_graph(n, density, seed), np.random.default_rng(seed)
     assume(2 < network.number_of_edges() < n * (n - 1) / 2 - 1)
     graph = Graph.from_edges(list(network.edges), n)
-    parts = split_edges(graph, 0.2, 0.1, rng, unseen=True)
-    blocked = with_pairs(graph, parts.validation.negatives)
-    test = with_own_negatives(parts.test, blocked, parts.train if hard else None, rng)
+    parts = split_edges(Links(graph, scores_unseen=True), 0.2, 0.1, rng)
+    blocked = Links(graph).non_links(parts.train.among).without(parts.validation.negatives)
+    test = with_own_negatives(parts.test, blocked, parts.train.graph if hard else None, rng)
     positives = [
-        unordered(pairs) for pairs in (parts.train.edges(), parts.validation.positives, test.positives)
+        unordered(pairs) for pairs in (parts.train.graph.edges(), parts.validation.positives, test.positives)
     ]
     assert set.union(*positives) == unordered(graph.edges())
     assert sum(map(len, positives)) == graph.n_edges
@@ -68,7 +74,7 @@ def test_the_parts_are_disjoint_and_negatives_are_true_non_edges(n, density, see
         possible = {
             frozenset((end, other))
             for end in positive
-            for other in nx.non_neighbors(blocked.to_networkx(), end)
+            for other in nx.non_neighbors(blocked.taken.to_networkx(), end)
         }
         assert unordered(own) == possible
         assert (own[:, 0] >= 0).sum() == len(possible)
@@ -131,11 +137,11 @@ def test_graphs_that_cannot_be_split_are_skipped(pose, blocks):
             pose(link, dataset)
 
 
-def test_the_head_learns_that_unlike_nodes_link(pose):
+def test_telling_two_kinds_of_node_apart_earns_nothing(pose):
     network = nx.bipartite.random_graph(60, 60, 0.5, seed=0)
-    problem = pose(link, Dataset(Graph.from_edges(list(network.edges), 120)))
+    problem = pose(link, Dataset.from_table(EdgeTable(np.array(network.edges), 120, n_first=60)))
     side = np.where(np.arange(120) < 60, 1.0, -1.0)[:, None]
-    assert problem.score(problem.heads["embedding"](side, 0)).metrics["auc"] > 0.75
+    assert problem.score(problem.heads["embedding"](side, 0)).metrics["auc"] == 0.5
 
 
 @pytest.mark.parametrize("sees_validation", [False, True])
@@ -170,7 +176,7 @@ def test_both_ends_of_every_scored_pair_have_a_training_edge(pose, negatives):
 @given(st.integers(30, 80), st.integers(2, 5), st.integers(0, 99))
 def test_matched_negatives_are_distinct_non_edges_with_the_positives_ends(n, links, seed):
     graph = Graph.from_edges(list(nx.barabasi_albert_graph(n, links, seed).edges), n)
-    parts = split_edges(graph, 0.3, 0.2, np.random.default_rng(seed), matched=True)
+    parts = split_edges(Links(graph), 0.3, 0.2, np.random.default_rng(seed), matched=True)
     for part in (parts.validation, parts.test):
         assert sorted(part.negatives.ravel()) == sorted(part.positives.ravel())
         assert is_edge(graph, part.positives).all()
@@ -184,5 +190,5 @@ def test_the_head_learns_nothing_from_validation_pairs(blocks):
     # These validation links join different blocks, which no training edge suggests.
     vectors = np.eye(3)[blocks.labels]
     across, within = np.c_[np.arange(40), np.arange(40, 80)], np.c_[np.arange(20), np.arange(20, 40)]
-    scorer = link_scorer(vectors, blocks.graph, (across, within), 0)
+    scorer = link_scorer(vectors, Links(blocks.graph), (across, within), 0)
     assert scorer(across).max() < scorer(within).min()

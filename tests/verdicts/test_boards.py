@@ -186,3 +186,11 @@ def test_a_task_can_rule_out_an_input_for_its_recommendation(sheet):
     results = sheet.add("plain", scores=0.4).add("taught", scores=0.9, given=LABELS).results
     results.tasks["community"].recommend_without.append("labels")
     assert boards_of(results)[0].recommended.algorithm == "plain"
+
+
+def test_a_slight_lead_on_one_metric_does_not_outweigh_a_clear_loss_on_another(sheet):
+    sheet.add("slight", scores={"auc": [0.85, 0.95, 0.9, 0.88, 0.94], "mrr": 0.3}, task="link")
+    assert (
+        board(sheet.add("clear", scores={"auc": 0.9, "mrr": 0.4}, task="link")).recommended.algorithm
+        == "clear"
+    )

@@ -14,7 +14,7 @@ SPACE = {
     "lr": (3e-3, 0.1, "log"),
     "layers": (1, 4),
     "hidden": [32, 64, 128],
-    "temperature": (0.05, 0.5, "log"),
+    "penalty": (0.1, 10.0, "log"),
 }
 
 

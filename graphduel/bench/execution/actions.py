@@ -88,7 +88,8 @@ def probe(loaded: LoadedJob) -> list[Finished[Probe]]:
     forget_shared()
     solution = solve(loaded, [problem], record)
     handed = problem.inputs.get("labels", problem.inputs.get("values")), problem.inputs.get("validation")
-    seen = *solution.answers, *solution.predictions, *handed
+    (prediction,) = solution.predictions
+    seen = *solution.answers, prediction[0] if isinstance(prediction, tuple) else prediction, *handed
     outcome, _ = _scored(loaded.task, problem, solution.predictions[0], solution.outcome, record)
     return [
         Finished(

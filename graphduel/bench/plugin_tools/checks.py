@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.planning.experiments import Choice, choose_task
 from graphduel.bench.planning.job import Limits, Payloads
 from graphduel.bench.plugin_tools.leaks import LeakCheck
-from graphduel.bench.plugin_tools.probes import awkward_datasets, noise_dataset
+from graphduel.bench.plugin_tools.probes import awkward_datasets, noise_dataset, noise_of_other_kinds
 from graphduel.bench.plugins.registry import Registration, Registry
 from graphduel.core.arrays import Array
 from graphduel.core.settings import Spec, parse
@@ -50,7 +51,11 @@ class PluginChecker:
         } | dict(named)
         self._awkward = awkward_datasets()
         # A leak needs many nodes to stand out. A repeat needs few, so that slow methods are tried too.
-        self._noise, self._small_noise = noise_dataset(400), noise_dataset(60)
+        self._noise, self._small_noise = (
+            noise_dataset(400),
+            [noise_dataset(60), *noise_of_other_kinds(60).values()],
+        )
+        self._other_noise = noise_of_other_kinds(400)
 
     def close(self) -> None:
         for supervisor in self._supervisors:
@@ -86,8 +91,8 @@ class PluginChecker:
 
     def _check_repeats(self, tasks: list[str], choice: Choice[Algorithm]) -> Check:
         name = "a seed repeats"
-        for task in tasks:
-            first = self._probe(choice, task, self._small_noise, 1)
+        for noise, task in product(self._small_noise, tasks):
+            first = self._probe(choice, task, noise, 1)
             if first.outcome.status != "skipped":
                 break
         else:
@@ -95,7 +100,7 @@ class PluginChecker:
         if first.outcome.status != "ok":
             return Check(name, [f"it gives no answer on a plain random graph: {first.outcome.message}"])
         for worker, where in enumerate(("the same process", "another process")):
-            again, before = self._probe(choice, task, self._small_noise, 1, worker).output, first.output
+            again, before = self._probe(choice, task, noise, 1, worker).output, first.output
             if not (
                 again
                 and before
@@ -119,7 +124,8 @@ class PluginChecker:
             return finished
 
         try:
-            faults = list(LeakCheck(probe, tasks, choice.component.kind).search(self._noise, self._known))
+            leaks = LeakCheck(probe, tasks, choice.component.kind)
+            faults = [*leaks.search(self._noise, self._known), *leaks.search_links(self._other_noise)]
         except _Broken as error:
             faults = [f"could not be tried. {error}"]
         return Check("no leaks", faults)

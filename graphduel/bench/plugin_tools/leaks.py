@@ -17,6 +17,7 @@ from graphduel.core.arrays import Array
 from graphduel.datasets.dataset import Dataset
 from graphduel.tasks.scoring.metrics import ari
 from graphduel.tasks.scoring.supervised import quantity_metric
+from graphduel.tasks.scoring.top_items import CUTOFF
 
 Prober = Callable[[str, Dataset, int], Finished[Probe]]
 """Runs the method on a task and a dataset under a seed."""
@@ -37,6 +38,7 @@ class LeakCheck:
         self._probe, self._kind = probe, kind
         self._node_tasks = [task for task in NODE_TASKS if task in tasks]
         self._has_links, self._has_quantities = "link" in tasks, "regression" in tasks
+        self._has_items = "recommendation" in tasks
 
     def search(self, noise: Dataset, known: Mapping[str, Dataset]) -> Iterator[str]:
         for name, dataset in {"a random graph": noise, **known}.items():
@@ -54,6 +56,27 @@ class LeakCheck:
                 faults = [self._finds_unpredictable_links(dataset, is_known)]
                 faults += [self._needs_its_numbers(LINK_TASK, dataset)] if is_known else []
                 yield from (f"link on {name}: {fault}" for fault in faults if fault)
+
+    def search_links(self, noise: Mapping[str, Dataset]) -> Iterator[str]:
+        """On random graphs with directions, times or two kinds of node."""
+        for name, dataset in noise.items():
+            if self._has_links and (fault := self._finds_unpredictable_links(dataset, is_known=False)):
+                yield f"link on {name}: {fault}"
+            if (
+                self._has_items
+                and dataset.edges.n_first
+                and (fault := self._finds_unpredictable_items(dataset))
+            ):
+                yield f"recommendation on {name}: {fault}"
+
+    def _finds_unpredictable_items(self, dataset: Dataset) -> str:
+        outcome = self._probe("recommendation:test=0.3", dataset, 0).outcome
+        n_users = dataset.edges.n_first
+        chance = CUTOFF / (dataset.graph.n_nodes - n_users - dataset.graph.n_edges / n_users)
+        ceiling = chance + AUC_DEVIATIONS * math.sqrt(chance / max(outcome.facts.test_items, 1))
+        if (recall := outcome.metrics.get(f"recall@{CUTOFF}", 0)) <= ceiling:
+            return ""
+        return f"it finds items that were drawn at random (recall {recall:.2f}; chance stays below {ceiling:.2f})."
 
     def _beats_chance(self, task: str, original: Dataset) -> str:
         """With nodes renumbered and labels redrawn, neither the new labels nor the old can be known."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.datasets.dataset import Dataset, FixedLinks
+from graphduel.datasets.edge_table import EdgeTable
+from graphduel.datasets.generators.interactions import follows, messages, tastes
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.pairs import sample_non_edges
 
@@ -33,6 +35,12 @@ def awkward_datasets() -> dict[str, Dataset]:
             Graph.from_edges([(0, leaf) for leaf in range(1, 16)], 16), rng.normal(size=(16, 3))
         ),
         "a clique": labelled(Graph.from_edges(clique(0, 12), 12), rng.normal(size=(12, 3))),
+        "directions and equal times": Dataset.from_table(
+            EdgeTable(rng.integers(14, size=(120, 2)), 16, times=rng.integers(8, size=120), directed=True)
+        ),
+        "two kinds of node, some unused": Dataset.from_table(
+            EdgeTable(rng.integers([0, 10], [9, 24], size=(90, 2)), 25, rng.uniform(1, 5, 90), n_first=10)
+        ),
     }
 
 
@@ -46,6 +54,18 @@ def noise_dataset(n_nodes: int) -> Dataset:
         rng.normal(size=(n_nodes, 8)),
         values=rng.normal(size=n_nodes),
     )
+
+
+def noise_of_other_kinds(n_nodes: int) -> dict[str, Dataset]:
+    """Random graphs with directions, with times, and with two kinds of node."""
+    rows = n_nodes * NOISE_DEGREE // 2
+    return {
+        "a random directed graph": follows(0, n=n_nodes, rows=rows, signal=0),
+        "a randomly timed graph": messages(0, n=n_nodes, rows=rows, signal=0),
+        "a random graph of users and items": tastes(
+            0, users=n_nodes // 2, items=n_nodes // 2, rows=rows, signal=0
+        ),
+    }
 
 
 def renumbered(dataset: Dataset, rng: np.random.Generator) -> Dataset:

@@ -103,11 +103,19 @@ def _fronts(section: Section) -> Iterator[FigureFactory]:
 
 
 def _predictions(section: Section, results: Results) -> Iterator[FigureFactory]:
-    """On the board with the most uneven classes, since a mean score hides most there."""
+    """On a board with times, directions or the most uneven classes, since a mean score hides most there."""
     boards = [
         board for board in best_to_illustrate(section.boards) if board.ranking and board.ranking.methods
     ]
-    board = max(boards, key=lambda board: max(board.facts.majority_share, DOMINANT_ABOVE), default=None)
+    board = max(
+        boards,
+        key=lambda board: (
+            board.data.timed,
+            board.data.directed,
+            max(board.facts.majority_share, DOMINANT_ABOVE),
+        ),
+        default=None,
+    )
     if board and board.ranking:
         scores = comparable_scores(board.ranking.methods)
         shown = style.first_of_each_family(sorted(scores, key=lambda one: -scores[one]), most=2)
@@ -116,6 +124,7 @@ def _predictions(section: Section, results: Results) -> Iterator[FigureFactory]:
             predictions.precision_against_recall,
             predictions.confusion,
             predictions.predicted_against_true,
+            predictions.by_part,
         ):
             yield partial(figure, board=board, leaders=leaders)
 

@@ -1,8 +1,9 @@
-"""Where the first seed's predictions are right and wrong: for classes and for quantities."""
+"""Where the first seed's predictions are right and wrong: for classes, quantities, links and items."""
 
 import numpy as np
 
 from graphduel.core.arrays import Array
+from graphduel.core.grouping import grouped
 from graphduel.reports import wording
 from graphduel.reports.figures import style
 from graphduel.reports.figures.renderer import Figure, Renderer
@@ -87,6 +88,34 @@ def _draw_pairs(ax: Axes, pairs: Array, ends: Array, family: str, name: str, sca
     ax.plot(ends, ends, color=MUTED, linewidth=0.8, zorder=1)
     style.dots(ax, pairs, [family] * len(pairs), s=8, alpha=0.5)
     ax.set(xlabel=f"true {scale}", ylabel=f"predicted by {name}")
+
+
+def by_part(renderer: Renderer, board: Board, leaders: Leaders) -> Figure | None:
+    """The score on each part of the test set, however the task divides it."""
+    shown = [one for one, arrays in leaders.items() if arrays.breakdown]
+    if not shown:
+        return None
+    names, panels = style.with_inputs([one.algorithm for one in shown], shown), []
+    divisions = grouped(leaders[shown[0]].breakdown, lambda key: tuple(key.split("|")[:2]))
+    for (metric, division), keys in divisions.items():
+        scores = np.array([[leaders[one].breakdown.get(key, np.nan) for key in keys] for one in shown])
+        parts, labels = [key.split("|")[2] for key in keys], (division, wording.metric_name(metric))
+        panels.append(renderer.panel(_draw_parts, scores, parts, labels, names, style.shades(shown)))
+    what = wording.listing(division for _, division in divisions)
+    caption = (
+        f"The first seed's test set, divided by the {what}. A method may lead on one part and not on another."
+    )
+    return Figure("parts", f"Scores by {what} on {board.dataset}", caption, panels)
+
+
+def _draw_parts(
+    ax: Axes, scores: Array, parts: list[str], labels: tuple[str, str], names: list[str], colours: list[str]
+) -> None:
+    for own, colour, marker in zip(scores, colours, style.MARKERS, strict=False):
+        ax.plot(own, color=colour, marker=marker, markersize=4, linewidth=1.3)
+    ax.set_xticks(range(len(parts)), parts)
+    ax.set(xlabel=labels[0], ylabel=labels[1], xlim=(-0.3, len(parts) - 0.7))
+    style.legend(ax, names, colours, style.MARKERS)
 
 
 def _class_names(board: Board) -> list[str]:

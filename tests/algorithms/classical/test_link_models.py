@@ -11,6 +11,7 @@ from graphduel.algorithms.classical.link_stack import link_stack
 from graphduel.algorithms.ops.edge_folds import hidden_folds
 from graphduel.core.errors import Skip
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.known_links import Links
 from graphduel.tasks.pairs import is_edge
 from graphduel.tasks.scoring.metrics import auc
 from graphduel.tasks.splits.edges import split_edges
@@ -19,24 +20,24 @@ MODELS = [decision_tree, random_forest, knn, logistic_regression, link_stack]
 
 
 def held_out_auc(model, graph, *inputs):
-    split = split_edges(graph, 0.2, 0, np.random.default_rng(0))
-    score = model(split.train, 0, *inputs)
+    split = split_edges(Links(graph), 0.2, 0, np.random.default_rng(0))
+    score = model(split.train.graph, 0, *inputs)
     return auc(score(split.test.positives), score(split.test.negatives))
 
 
 @pytest.mark.parametrize(("limit", "expected"), [(1000, 78), (20, 20), (3, 3)])
 def test_each_positive_is_absent_from_the_graph_that_describes_it(load, limit, expected):
     graph = load("karate").graph
-    folds = list(hidden_folds(graph, np.random.default_rng(0), limit, unseen=True))
+    folds = list(hidden_folds(Links(graph, scores_unseen=True), np.random.default_rng(0), limit))
     for fold in folds:
-        assert is_edge(graph, fold.positives).all() and not is_edge(fold.rest, fold.positives).any()
-        assert fold.rest.n_edges + len(fold.positives) == 78
+        assert is_edge(graph, fold.positives).all() and not is_edge(fold.rest.graph, fold.positives).any()
+        assert fold.rest.graph.n_edges + len(fold.positives) == 78
     assert len(np.unique(np.concatenate([fold.positives for fold in folds]), axis=0)) == expected
 
 
 def test_both_ends_of_every_pair_in_a_fold_keep_an_edge(load):
-    for fold in hidden_folds(load("sbm:degree=2").graph, np.random.default_rng(0), 1000):
-        assert fold.rest.degrees[np.concatenate([fold.positives, fold.negatives])].all()
+    for fold in hidden_folds(Links(load("sbm:degree=2").graph), np.random.default_rng(0), 1000):
+        assert fold.rest.graph.degrees[np.concatenate([fold.positives, fold.negatives])].all()
 
 
 @pytest.mark.parametrize("model", MODELS)

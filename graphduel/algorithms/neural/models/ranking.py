@@ -5,11 +5,11 @@ over the whole graph, so this loss, which learns far more from a step, is what m
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 from torch import Tensor, nn
-from torch.nn import functional
 
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
@@ -29,7 +29,7 @@ USER_POWER = 0.5
 
 
 class LightGCN(nn.Module):
-    """`Σ Âˡ E` for l from 0 to the number of layers, with rows scaled to length one."""
+    """The mean of `Âˡ E`, for l from 0 to the number of layers."""
 
     def __init__(self, graph: Graph, settings: RecommenderSettings, batch: SeedBatch) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class LightGCN(nn.Module):
         total: Tensor = self.vectors
         for _ in range(self.layers):
             total = self.vectors + self.neighbours @ total
-        return functional.normalize(total[0], dim=1)
+        return total[0] / (self.layers + 1)
 
 
 def fit_ranking(
@@ -63,7 +63,7 @@ def fit_ranking(
         z, users, negatives = network(), next(user_batches), next(item_batches)
         own = interactions[users]
         counts = np.diff(own.indptr)
-        of_users = z.index_select(0, batch.tensor(users)) / settings.temperature
+        of_users = z.index_select(0, batch.tensor(users))
         rivals = (of_users @ z.index_select(0, batch.tensor(negatives)).T).logsumexp(1)
         rows = batch.tensor(np.arange(len(users)).repeat(counts))
         scores = row_dots(of_users, z, rows, batch.tensor(own.indices.astype(np.int64) + n_users))
@@ -77,9 +77,20 @@ def fit_ranking(
     stopping = None
     if validation is not None:
         stopping = Stopping(
-            score=lambda _: [validation_ndcg(interactions, validation, recommender())], every=CHECK_EVERY
+            score=lambda _: [validation_ndcg(interactions, validation, recommender())],
+            every=CHECK_EVERY,
+            tolerance=1e-4,
         )
-    train(network, objective, batch, run, stopping)
+    # The loss is a mean over the edges, so a prior of one strength counts for less as they grow.
+    decay = settings.weight_decay + settings.penalty / graph.n_edges
+    train(
+        network,
+        objective,
+        batch,
+        replace(run, settings=replace(settings, weight_decay=decay)),
+        stopping,
+        anneal=True,
+    )
     return recommender()
 
 

@@ -10,9 +10,9 @@ from graphduel.core.settings import require, spell
 Convolution = Literal["gcn", "sage", "gat"]
 
 _RANGES: list[tuple[set[str], str, Callable[[float], bool]]] = [
-    ({"epochs", "weight_decay", "neighbours"}, "at least 0", lambda value: value >= 0),
+    ({"epochs", "weight_decay", "penalty", "neighbours"}, "at least 0", lambda value: value >= 0),
     (
-        {"patience", "lr", "layers", "hidden", "heads", "hops", "temperature", "users", "negatives"},
+        {"patience", "lr", "layers", "hidden", "heads", "hops", "users", "negatives"},
         "above 0",
         lambda value: value > 0,
     ),
@@ -118,13 +118,14 @@ class WarmClassifierSettings(ClassifierSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class RecommenderSettings(TrainingSettings):
-    epochs: int = 1500
+    epochs: int = 600
     """Here, steps of Adam on one batch each."""
     patience: int = 100
-    lr: float = 0.02
+    lr: float = 0.05
     layers: int = 3
     hidden: int = 64
-    temperature: float = 0.12
+    penalty: float = 1.25
+    """On the squared length of the vectors, against the loss summed over the edges."""
     users: int = 4096
     """How many users a step learns from, each with all their items."""
     negatives: int = 2048

@@ -1,5 +1,6 @@
 """The training loop of every neural method."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,13 +48,15 @@ def train(
     stopping: Stopping | None,
     *,
     replay: bool = False,
+    anneal: bool = False,
     watch: Callable[[int, Tensor], None] | None = None,
 ) -> None:
     """Minimise the objective with Adam, and leave the network with each seed's chosen weights.
 
     Seeds share no weight, so the sum of their losses trains each as if it were alone. Without `stopping`,
     all epochs run. `replay` promises that the objective only ever launches the same kernels on the same
-    tensors. `watch` sees the output of each epoch until the first seed stops.
+    tensors. With `anneal`, the rate falls to zero along a cosine.
+    `watch` sees the output of each epoch until the first seed stops.
     """
     weights, settings = list(network.parameters()), run.settings
     update = _adam(weights, settings)
@@ -73,7 +76,7 @@ def train(
                 watch(epoch, output)
             if progress.ends_at(epoch, losses, output):
                 break
-            update(gradients)
+            update(gradients, (1 + math.cos(math.pi * epoch / settings.epochs)) / 2 if anneal else 1)
     progress.restore()
     run.record.value("epochs", progress.last_epoch[0])
 
@@ -128,15 +131,17 @@ class _EarlyStopping:
             kept[chosen] = weight[chosen]
 
 
-def _adam(weights: list[nn.Parameter], settings: TrainingSettings) -> Callable[[list[Tensor]], None]:
+def _adam(weights: list[nn.Parameter], settings: TrainingSettings) -> Callable[[list[Tensor], float], None]:
     """Fused Adam as a function: on a small graph, the wrapper of `torch.optim.Adam` outweighs its step."""
     values = [weight.detach() for weight in weights]
     means = [torch.zeros_like(value) for value in values]
     squares = [torch.zeros_like(value) for value in values]
     steps = [value.new_zeros(()) for value in values]
     options: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
-    options |= {"lr": settings.lr, "weight_decay": settings.weight_decay, "fused": True}
-    return lambda gradients: adam(values, gradients, means, squares, [], steps, **options)
+    options |= {"weight_decay": settings.weight_decay, "fused": True}
+    return lambda gradients, share: adam(
+        values, gradients, means, squares, [], steps, lr=share * settings.lr, **options
+    )
 
 
 def _as_cuda_graph(step: Callable[[], T]) -> Callable[[], T]:

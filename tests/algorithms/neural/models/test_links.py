@@ -26,11 +26,11 @@ def test_the_edges_to_predict_are_hidden_and_change(model, graph):
     epochs = list(islice(network.epochs(), 5))
     for epoch in epochs:
         assert is_edge(graph, epoch.positives).all()
-        assert not is_edge(epoch.graph, epoch.positives).any()
-        assert not epoch.neighbours.pattern.matrix.toarray()[*epoch.positives.T].any()
-        assert epoch.graph.degrees[epoch.positives].all()
-        assert epoch.graph.degrees[network.negatives(epoch.positives, epoch.among)].all()
-    assert len({epoch.graph.fingerprint for epoch in epochs}) == 5
+        assert not is_edge(epoch.view.links.graph, epoch.positives).any()
+        assert not epoch.view.neighbours.pattern.matrix.toarray()[*epoch.positives.T].any()
+        assert epoch.view.links.graph.degrees[epoch.positives].all()
+        assert epoch.view.links.graph.degrees[network.negatives(epoch.positives, epoch.space)].all()
+    assert len({epoch.view.links.graph.fingerprint for epoch in epochs}) == 5
 
 
 def test_an_epoch_takes_a_bounded_sample_and_every_edge_gets_its_turn(model, graph, monkeypatch):
@@ -43,7 +43,9 @@ def test_an_epoch_takes_a_bounded_sample_and_every_edge_gets_its_turn(model, gra
 @pytest.mark.parametrize("decoder", ["dot", "mlp", "ncn"])
 def test_negatives_are_fresh_non_edges(decoder, model, graph):
     network, positives = model(decoder), np.tile(graph.edges(), (5, 1))
-    first, second = (network.negatives(positives, graph.degrees > 0) for _ in range(2))
+    first, second = (
+        network.negatives(positives, network.links.non_links(graph.degrees > 0)) for _ in range(2)
+    )
     assert len(first) > len(positives) / 3
     assert not is_edge(graph, first).any()
     assert (first[:, 0] != first[:, 1]).all()
