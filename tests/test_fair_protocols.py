@@ -111,12 +111,16 @@ def test_no_classifier_learns_a_class_that_only_validation_labels_have(name):
         labels, validation = labels[None], validation[None]
     offered = {"graph": blocks.graph, "features": blocks.features, "labels": labels, "validation": validation}
     offered |= {"k": 3, "seed": 0, "seeds": [0], "record": graphduel.Record()}
-    with seeded(0):
-        answer = np.ravel(method(**{key: value for key, value in offered.items() if key in method.inputs}))
-    assert np.mean(answer[blocks.labels == 2] == 2) < 0.1
+    inputs = {key: value for key, value in offered.items() if key in method.inputs}
+
+    def share_found(**settings):
+        with seeded(0):
+            classes = np.reshape(method(**inputs, **settings), (300, -1)).argmax(axis=1)
+        return np.mean(classes[blocks.labels == 2] == 2)
+
+    assert share_found() < 0.1
     if "fit_on" in method.settings:
-        inputs = {key: value for key, value in offered.items() if key in method.inputs}
-        assert np.mean(np.ravel(method(**inputs, fit_on="train+validation"))[blocks.labels == 2] == 2) > 0.3
+        assert share_found(fit_on="train+validation") > 0.3
 
 
 def test_a_tables_score_depends_on_neither_its_number_of_dummies_nor_its_units(tmp_path):

@@ -69,12 +69,12 @@ def best_logistic(
     fits = (probabilities(points, c) for points in candidates for c in inverse_penalties)
     if validation is None:
         return unweighted(next(fits), weights)
-    held = np.flatnonzero(validation >= 0)
+    # A class that no training node has is equally unlikely under every fit.
+    held = np.flatnonzero(np.isin(validation, labels[train]))
 
     def score(chances: Array) -> tuple[float, float]:
-        return validation_score(metric, validation, chances), np.log(
-            chances[held, validation[held]] + 1e-12
-        ).mean()
+        likelihood = np.log(chances[held, validation[held]] + 1e-12).sum()
+        return validation_score(metric, validation, chances), likelihood
 
     return unweighted(max(fits, key=score), weights)
 

@@ -114,7 +114,7 @@ def test_a_wrong_suite_is_explained(call, write, text, message):
 def test_a_suites_size_limit_yields_to_naming_the_method(call, write):
     board = '[[board]]\ntasks = "community"\ndatasets = "karate"\nalgorithms = "louvain"\n'
     words = ["run", write("mine.toml", board + "max_edges = { louvain = 77 }"), "--seeds", "1"]
-    assert "slow above 77 edges" in call(*words)
+    assert "slow above 77 edges" in call(*words, status=2)
     assert "0 reused" in call(*words, "--algorithm", "louvain")
     assert value("modularity") > 0.3
 
