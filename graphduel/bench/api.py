@@ -152,8 +152,8 @@ def run(
     quiet : bool, default False
     **read_options
         `source`, `target`, `weight`, `header`, `time`, `directed`, `bipartite` and `above`, for edges that do not
-        explain themselves. `split` gives your
-        own train, validation and test nodes as `labels` gives classes, and `exclude` names columns to leave out.
+        explain themselves. `split` gives your own train, validation and test nodes as `labels` gives classes,
+        `exclude` names columns to leave out, and `encoding` is that of text files.
 
     Returns
     -------

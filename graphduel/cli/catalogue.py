@@ -75,6 +75,7 @@ def show(
     directed: options.Directed = None,
     bipartite: options.Bipartite = None,
     above: options.Above = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Show a dataset as graphduel reads it."""
     from graphduel.bench.planning.data import choose_datasets, dataset_summary, require_use
@@ -82,7 +83,19 @@ def show(
     from graphduel.datasets.io.options import ReadOptions
 
     reading = ReadOptions(
-        labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+        labels,
+        features,
+        source,
+        target,
+        weight,
+        header,
+        split,
+        exclude,
+        time,
+        directed,
+        bipartite,
+        above,
+        encoding,
     ).for_tasks(map(name_of, task or []))
     choice, *more = choose_datasets(dataset, Registry(plugins or [], only_datasets=True), reading, None)
     if more:

@@ -33,6 +33,7 @@ Time = Annotated[
     str | None, _own_graph("COLUMN|none", "The column that says when each edge happened, or none.")
 ]
 Above = Annotated[float | None, _own_graph("N", "Keep only the rows whose weight or rating is above this.")]
+Encoding = Annotated[str | None, _own_graph("NAME", "The encoding of text files, if it is not UTF-8.")]
 Directed = Annotated[
     bool | None,
     typer.Option(

@@ -129,6 +129,7 @@ def export(
     directed: options.Directed = None,
     bipartite: options.Bipartite = None,
     above: options.Above = None,
+    encoding: options.Encoding = None,
     timeout: options.Timeout = defaults.TIMEOUT_SECONDS,
     memory: options.Memory = None,
 ) -> None:
@@ -139,7 +140,19 @@ def export(
     from graphduel.datasets.io.options import ReadOptions
 
     reading = ReadOptions(
-        labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+        labels,
+        features,
+        source,
+        target,
+        weight,
+        header,
+        split,
+        exclude,
+        time,
+        directed,
+        bipartite,
+        above,
+        encoding,
     )
     wanted = Wanted(task, algorithm, dataset, top, held_out, reading)
     with Folder.open(folder) as opened:

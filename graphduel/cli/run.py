@@ -68,6 +68,7 @@ def run(
     directed: options.Directed = None,
     bipartite: options.Bipartite = None,
     above: options.Above = None,
+    encoding: options.Encoding = None,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", help="Runs at a time.", show_default="one a core", rich_help_panel=RUNNING),
@@ -104,7 +105,19 @@ def run(
         margin=margin,
         budget=budget,
         options=ReadOptions(
-            labels, features, source, target, weight, header, split, exclude, time, directed, bipartite, above
+            labels,
+            features,
+            source,
+            target,
+            weight,
+            header,
+            split,
+            exclude,
+            time,
+            directed,
+            bipartite,
+            above,
+            encoding,
         ),
         tune=tune,
         device=device,

@@ -23,7 +23,7 @@ COLUMNS = Limit(100_000, "columns")
 SPARSE_COLUMNS = Limit(10_000_000, "feature columns")
 BYTES = Limit(8_000_000_000, "bytes")
 MARKUP_BYTES = Limit(500_000_000, "bytes for its format")
-"""GraphML, GML, GEXF and Pajek, which take many times their size to parse."""
+"""Graph files and workbooks, which take many times their size to parse."""
 
 FREELY_UNPACKED = 256_000_000
 _MOST_COMPRESSION = 200

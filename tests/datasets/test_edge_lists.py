@@ -176,7 +176,7 @@ def test_options_settle_what_a_file_leaves_open(read, named_edges, text, options
         ("1,2\n#N/A,3\n", ["line 2", "#N/A"]),
         ('source,target\na,b\nb,"c\nc,d\nd,e\n', ["line 3", "quote"]),
         ("id,who,whom\n0,1,2\n1,2,0\n", ["--source"]),
-        (",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n", ["adjacency matrix"]),
+        (",a,b,c,x\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n", ["adjacency matrix"]),
         ("source,target\nZoë,b\n".encode("cp1252"), ["line 2", "UTF-8"]),
         ("source,target\na,b\n".encode("utf-16"), ["UTF-8"]),
     ],

@@ -61,7 +61,9 @@ def test_pajek(tmp_path):
 def test_gml_with_repeated_edges_and_labels_that_are_classes(write):
     nodes = "".join(f'node [ id {node} label "{team}" ]\n' for node, team in enumerate("éxx"))
     edges = "".join(f"edge [ source {a} target {b} ]\n" for a, b in ("01", "01", "12"))
-    dataset = as_dataset(write("graph.gml", f"graph [\n{nodes}{edges}]"), ReadOptions(labels="label"))
+    dataset = as_dataset(
+        write("graph.gml", f"graph [\n{nodes}{edges}]"), ReadOptions("label", encoding="utf-8")
+    )
     assert (dataset.ids.tolist(), dataset.class_names) == ([0, 1, 2], ("x", "é"))
     assert dataset.cleaning.counts() == {"repeated edges merged": 1}
 

@@ -1,4 +1,4 @@
-"""Matrix Market and NumPy files. Sizes are checked before data is read, and nothing is unpickled."""
+"""Matrix Market, MATLAB and NumPy files. Sizes are checked before data is read, and nothing is unpickled."""
 
 import io
 import math
@@ -8,13 +8,13 @@ from typing import IO, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.io import mminfo, mmread
+from scipy.io import loadmat, mminfo, mmread, whosmat
 
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.opening import format_of, read_bytes, reading
 
-ARRAY_FORMATS = (".mtx", ".npy", ".npz")
+ARRAY_FORMATS = (".mtx", ".npy", ".npz", ".mat")
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -24,6 +24,8 @@ def read_arrays(path: Path, entry_limit: limits.Limit) -> dict[str, Any]:
         if format_of(path) == ".npz":
             return _read_archive(path)
         data = read_bytes(path)
+        if format_of(path) == ".mat":
+            return _read_matlab(data, path)
         if format_of(path) == ".npy":
             _declared_bytes(io.BytesIO(data), path)
             return {"matrix": np.load(io.BytesIO(data), allow_pickle=False)}
@@ -31,6 +33,19 @@ def read_arrays(path: Path, entry_limit: limits.Limit) -> dict[str, Any]:
         limits.NODES.check(n_rows, path)
         entry_limit.check(n_entries, path)
         return {"matrix": mmread(io.BytesIO(data), spmatrix=False)}
+
+
+def _read_matlab(data: bytes, path: Path) -> dict[str, Any]:
+    if data.startswith(b"MATLAB 7.3"):
+        raise UsageError(f"{path} has MATLAB's format 7.3, which is not supported. Save it with -v7.")
+    for _, shape, kind in whosmat(io.BytesIO(data)):
+        limits.NODES.check(max(shape, default=0) if kind in ("sparse", "logical") else 0, path)
+        limits.BYTES.check(0 if kind in ("sparse", "logical") else 8 * math.prod(shape), path)
+    arrays: dict[str, Any] = {}
+    for name, value in loadmat(io.BytesIO(data), simplify_cells=True, spmatrix=False).items():
+        # SuiteSparse keeps its matrix in a struct.
+        arrays |= value if isinstance(value, dict) else {name: value}
+    return {name: _checked(value) for name, value in arrays.items() if getattr(value, "ndim", 0)}
 
 
 def _read_archive(path: Path) -> dict[str, Any]:

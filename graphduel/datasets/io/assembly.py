@@ -31,6 +31,7 @@ MANY_UNMATCHED = 0.1
 
 def assemble(network: RawGraph, options: ReadOptions) -> Dataset:
     """Labels and features that the options do not give come from the network, if it has its own."""
+    network = replace(network, encoding=options.encoding)
     labels, features = _given(options.labels, network.labels), _given(options.features, network.features)
     require(
         labels is not None or _given(options.split, None) is None, "--split needs labels: give --labels too."

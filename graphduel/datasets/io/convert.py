@@ -83,7 +83,7 @@ def _network(data: Any, options: ReadOptions) -> RawGraph:
 
 
 def _dataset_network(dataset: Dataset) -> RawGraph:
-    from graphduel.datasets.io.objects import distinct_ids
+    from graphduel.datasets.io.names import distinct_ids
     from graphduel.datasets.io.raw_graph import RawGraph
 
     origin = dataset.title or "The dataset"

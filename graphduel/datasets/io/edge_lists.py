@@ -13,11 +13,23 @@ import pyarrow.compute as pc
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.edge_values import RATING, TIME, WEIGHT, EdgeColumns
-from graphduel.datasets.io.names import encode
+from graphduel.datasets.io.konect import as_konect
+from graphduel.datasets.io.matrix_tables import matrix_in
+from graphduel.datasets.io.names import as_integers, encode, refuse_rounded_ids
 from graphduel.datasets.io.numbers import NUMBER, are_numbers
 from graphduel.datasets.io.options import ReadOptions, means_none
 from graphduel.datasets.io.raw_graph import SECOND, RawGraph, two_kinds, with_edge_columns
-from graphduel.datasets.io.table import SPREADSHEET_ERRORS, Table, as_text, joined, mask, quoted, word
+from graphduel.datasets.io.table import (
+    SPREADSHEET_ERRORS,
+    Column,
+    Table,
+    as_text,
+    id_group,
+    joined,
+    mask,
+    quoted,
+    word,
+)
 from graphduel.datasets.io.table_files import read_table
 
 _END = "(node|vertex)?({})(node|vertex)?(id|name)?"
@@ -33,16 +45,26 @@ _ITEM = _KIND.format(
 )
 _COUNTED_END = "(node|vertex|id|nodeid|user|userid|person|gene|protein|item)[12ab]"
 _ROW_NUMBER = "|id|index|edge|edgeid|row|no|unnamed0"
+_EDGE_HEADING = f"{_SOURCE}|{_TARGET}|{_COUNTED_END}|{_ITEM}|{WEIGHT}|{RATING}"
+_SHEET = "edges?|edgelist|links?|ties|relationships?"
 _ROWS_TO_JUDGE_BY = 1000
 _MANY_ROWS = 20
 
 
 def read_edge_list(path: Path, options: ReadOptions) -> RawGraph:
-    table = read_table(path, partial(_names_the_ends, options), limits.EDGES)
+    table = read_table(path, partial(_names_the_ends, options), limits.EDGES, options.encoding, _SHEET)
+    if konect := as_konect(table):
+        sides = konect.bipartite if options.bipartite is None else options.bipartite
+        return replace(
+            table_network(konect.table, replace(options, bipartite=sides)), directed=konect.directed
+        )
+    if table.is_text and (matrix := matrix_in(table, options, _EDGE_HEADING)):
+        return matrix
     if table.is_text and table.names is None and len(table) and len(table.columns) > 1:
         has_header = _starts_with_header(table, options) if options.header is None else options.header
         table = table.under_header() if has_header else table
-    return table_network(table, options)
+    network = table_network(table, options)
+    return replace(network, directed=any(":START_ID" in name for name in table.names or []))
 
 
 def table_network(table: Table, options: ReadOptions) -> RawGraph:
@@ -66,7 +88,11 @@ def table_network(table: Table, options: ReadOptions) -> RawGraph:
         network = replace(network, notes=() if options.bipartite is False else _suggest_two_kinds(network))
     limits.NODES.check(len(network.ids), table.origin)
     names = pc.utf8_ltrim(network.ids, SECOND)
-    nameless = mask(pc.is_in(names, value_set=pa.array(["", *SPREADSHEET_ERRORS])))
+    # The few distinct names show whether the many cells need a look.
+    if table.is_text and pc.any(pc.match_substring_regex(names, r"([eE]\+\d\d|\d{6}0{6})$")).as_py():
+        for end in ends:
+            refuse_rounded_ids(table, end)
+    nameless = mask(pc.is_in(names, value_set=pa.array(["", "{}", *SPREADSHEET_ERRORS])))
     if nameless.any():
         row, end = np.argwhere(nameless[network.pairs])[0]
         content = names[network.pairs[row, end]].as_py() or "empty"
@@ -80,6 +106,8 @@ def _has_two_kinds(table: Table, ends: tuple[int, int], options: ReadOptions) ->
     if options.bipartite is not None:
         return options.bipartite
     if ends[0] in table.named(_USER) and ends[1] in table.named(_ITEM):
+        return True
+    if table.names and id_group(table.names[ends[0]]) != id_group(table.names[ends[1]]):
         return True
     is_one_kind = set(ends) <= set(table.named(f"{_SOURCE}|{_TARGET}|{_COUNTED_END}"))
     if table.named(RATING) and not is_one_kind:
@@ -121,6 +149,7 @@ def _starts_with_header(table: Table, options: ReadOptions) -> bool:
     ]
     names = [first[end] for end in ends]
     if all(re.match(NUMBER, name) for name in names):
+        _refuse_line_of_counts(table)
         return False
     ids = joined([below.columns[end] for end in ends])
     has_row_names = not first[0] and len(first) > 2 and (are_numbers(below.columns[0]) or _is_square(below))
@@ -140,6 +169,17 @@ def _starts_with_header(table: Table, options: ReadOptions) -> bool:
         f"{table.where(0)}: cannot tell whether {quoted(names[0])} and {quoted(names[1])} name two columns "
         "or two nodes. Pass --header or --no-header."
     )
+
+
+def _refuse_line_of_counts(table: Table) -> None:
+    n_nodes, n_edges = table.row(0)[:2]
+    if n_edges != str(len(table) - 1) or not n_nodes.isdecimal():
+        return
+    if 0 < len(pc.unique(joined([column[1:] for column in table.columns[:2]]))) <= int(n_nodes):
+        raise UsageError(
+            f"{table.where(0)} may be no edge, but the counts of {n_nodes} nodes and {n_edges} edges. "
+            "Pass --header if it gives the counts, or --no-header if it is an edge."
+        )
 
 
 def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
@@ -163,11 +203,13 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     if len(unclaimed) > 2 and not sources and not targets:
         if _is_square(table):
             raise UsageError(
-                f"{table.origin} looks like an adjacency matrix. Give it as a matrix (.mtx or .npz) "
-                f"or as a list of edges, whose ends --source and --target can name."
+                f"{table.origin} may be an adjacency matrix or a list of edges. Give a matrix the same names "
+                "for its rows and its columns, or name the ends of an edge with --source and --target."
             )
         if len(counted := table.named(_COUNTED_END)) == 2:
             return counted[0], counted[1]
+        if table.names is None:
+            _refuse_other_ends(table, unclaimed, is_bipartite=bool(options.bipartite))
         if table.names is None or options.bipartite or _may_be_the_ends(table, *unclaimed[:2]):
             return unclaimed[0], unclaimed[1]
     raise UsageError(
@@ -187,11 +229,36 @@ def _is_square(table: Table) -> bool:
 
 def _may_be_the_ends(table: Table, first: int, second: int) -> bool:
     """Whether two columns with unknown names share nodes, and are no row numbers."""
-    if first in table.named(_ROW_NUMBER):
-        return False
-    return bool(
-        pc.any(pc.is_in(as_text(table.columns[first]), value_set=as_text(table.columns[second]))).as_py()
-    )
+    return first not in table.named(_ROW_NUMBER) and _share_ids(table, first, second)
+
+
+def _refuse_other_ends(table: Table, columns: list[int], is_bipartite: bool) -> None:
+    """Without headings the first two columns are the ends, unless the third looks more like one."""
+    first, second, third = columns[:3]
+    samples = {at: as_text(table.columns[at][:_ROWS_TO_JUDGE_BY]) for at in (first, second, third)}
+    n_distinct = {at: len(pc.unique(cells)) for at, cells in samples.items()}
+    is_text = not are_numbers(samples[third])
+    if _counts_up(samples[first]) and not _counts_up(samples[second]):
+        cause, ends = f"column {first + 1} numbers the rows", (second, third)
+    elif n_distinct[second] < n_distinct[third] and not is_bipartite and not _share_ids(table, first, second):
+        cause, ends = f"column {second + 1} names a kind of edge", (first, third)
+    else:
+        return
+    if n_distinct[third] > 1 and (is_text or _share_ids(table, *ends)):
+        raise UsageError(
+            f"{table.origin}: it looks as if {cause}. If so, pass --source {ends[0] + 1} --target {ends[1] + 1} "
+            f"--weight none. If not, pass --source {first + 1} --target {second + 1}."
+        )
+
+
+def _counts_up(cells: Column) -> bool:
+    numbers = as_integers(cells)
+    return numbers is not None and len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
+
+
+def _share_ids(table: Table, first: int, second: int) -> bool:
+    one, other = (as_text(table.columns[at]) for at in (first, second))
+    return bool(pc.any(pc.is_in(one, value_set=other)).as_py())
 
 
 def _other_columns(

@@ -1,8 +1,5 @@
 """A network from a file or a folder, by the reader that the file's suffix calls for."""
 
-import io
-import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,18 +11,35 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.array_files import ARRAY_FORMATS, read_arrays
 from graphduel.datasets.io.edge_lists import read_edge_list, table_network
-from graphduel.datasets.io.objects import array_network, networkx_network
+from graphduel.datasets.io.graph_files.gml import read_gml
+from graphduel.datasets.io.graph_files.neighbour_lists import read_adjacency_list, read_lgl, read_sif
+from graphduel.datasets.io.graph_files.node_link import read_node_link
+from graphduel.datasets.io.graph_files.pajek import read_pajek
+from graphduel.datasets.io.graph_files.xml_graphs import read_xml
+from graphduel.datasets.io.objects import array_network
 from graphduel.datasets.io.opening import format_of, plain_name, read_bytes, read_text, reading
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.datasets.io.raw_graph import RawGraph, matrix_network
 from graphduel.datasets.io.table import listed, table_of
 
+_XML_FORMATS = (".graphml", ".graphmlz", ".gexf", ".xml")
+_TEXT_READERS = {
+    ".gml": read_gml,
+    ".net": read_pajek,
+    ".paj": read_pajek,
+    ".pajek": read_pajek,
+    ".json": read_node_link,
+    ".cyjs": read_node_link,
+    ".adjlist": read_adjacency_list,
+    ".sif": read_sif,
+    ".lgl": read_lgl,
+}
 _EDGE_ARRAYS = ("edges", "edge_index", "edge_list")
-_MATRICES = ("adjacency", "adj", "adj_matrix", "a", "matrix", "arr_0")
+_MATRICES = ("adjacency", "adj", "adj_matrix", "a", "matrix", "arr_0", "net", "network")
 _WEIGHT_ARRAYS = ("weights", "weight", "edge_weight", "edge_weights")
 _TIME_ARRAYS = ("time", "times", "timestamp", "timestamps", "edge_time")
-LABEL_ARRAYS = ("labels", "label", "node_labels", "y")
-FEATURE_ARRAYS = ("features", "node_features", "x", "attr", "attr_matrix")
+LABEL_ARRAYS = ("labels", "label", "node_labels", "y", "gnd")
+FEATURE_ARRAYS = ("features", "node_features", "x", "attr", "attr_matrix", "fea", "attributes")
 
 
 def read_network(path: Path, options: ReadOptions) -> RawGraph:
@@ -53,30 +67,41 @@ def _member(folder: Path, stem: str) -> Path | None:
 def _read_file(path: Path, options: ReadOptions) -> RawGraph:
     if format_of(path) in ARRAY_FORMATS:
         return _read_array_file(path, options)
-    if format_of(path) not in _MARKUP_READERS:
+    suffix, size = format_of(path), limits.MARKUP_BYTES
+    if suffix not in (*_XML_FORMATS, *_TEXT_READERS):
         return read_edge_list(path, options)
-    import networkx
-
+    encoding = options.encoding or ("latin-1" if suffix == ".gml" else None)
     with reading(path):
-        graph = _MARKUP_READERS[format_of(path)](networkx, path)
-    return networkx_network(str(path), graph, options)
+        if suffix in _TEXT_READERS:
+            listing = _TEXT_READERS[suffix](str(path), read_text(path, encoding, size))
+        else:  # XML declares its own encoding
+            listing = read_xml(str(path), read_bytes(path, size))
+    return listing.network(options)
 
 
 def _read_array_file(path: Path, options: ReadOptions) -> RawGraph:
     arrays = read_arrays(path, limits.EDGES)
     edges, matrix = first_of(arrays, _EDGE_ARRAYS), first_of(arrays, _MATRICES)
-    if edges is not None:
+    squares = [array for array in arrays.values() if _is_square(array)]
+    matrix = squares[0] if matrix is None and len(squares) == 1 else matrix
+    counts_from_one = format_of(path) in (".mtx", ".mat")
+    if edges is not None and not (counts_from_one and matrix is not None):
         network = _edge_arrays(str(path), np.asarray(edges), arrays, options)
     elif matrix is None:
         raise UsageError(
             f"{path} has no array named edges or adjacency, only {listed(list(arrays)) or 'none'}."
         )
-    elif sparse.issparse(matrix) or format_of(path) == ".mtx":
-        network = matrix_network(str(path), matrix, options, first_id=int(format_of(path) == ".mtx"))
+    elif sparse.issparse(matrix) or counts_from_one:
+        network = matrix_network(str(path), matrix, options, first_id=int(counts_from_one))
     else:
         network = array_network(str(path), np.asarray(matrix), options)
     labels, features = first_of(arrays, LABEL_ARRAYS), first_of(arrays, FEATURE_ARRAYS)
     return replace(network, attributes=arrays, labels=labels, features=features)
+
+
+def _is_square(array: Any) -> bool:
+    shape: tuple[int, ...] = getattr(array, "shape", ())
+    return len(shape) == 2 and shape[0] == shape[1] > 3
 
 
 def _edge_arrays(origin: str, edges: Any, arrays: dict[str, Any], options: ReadOptions) -> RawGraph:
@@ -102,25 +127,3 @@ def _edge_arrays(origin: str, edges: Any, arrays: dict[str, Any], options: ReadO
 
 def first_of(arrays: dict[str, Any], names: tuple[str, ...]) -> Any:
     return next((array for name, array in arrays.items() if name.lower() in names), None)
-
-
-def _read_gml(networkx: Any, path: Path) -> Any:
-    """Nodes go by their `label` where each has its own, and else by their `id`."""
-    # NetworkX refuses a repeated edge unless the file calls itself a multigraph.
-    text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", read_text(path, limits.MARKUP_BYTES), count=1)
-    graph = networkx.parse_gml(text, label=None)
-    labels = dict(graph.nodes(data="label"))
-    are_names = None not in labels.values() and len(set(map(str, labels.values()))) == len(graph)
-    return networkx.relabel_nodes(graph, labels) if are_names else graph
-
-
-def _xml(path: Path) -> io.BytesIO:
-    return io.BytesIO(read_bytes(path, limits.MARKUP_BYTES))
-
-
-_MARKUP_READERS: dict[str, Callable[[Any, Path], Any]] = {
-    ".gml": _read_gml,
-    ".graphml": lambda networkx, path: networkx.read_graphml(_xml(path)),
-    ".gexf": lambda networkx, path: networkx.read_gexf(_xml(path)),
-    ".net": lambda networkx, path: networkx.parse_pajek(read_text(path, limits.MARKUP_BYTES).splitlines()),
-}

@@ -46,6 +46,8 @@ def find_layout(text: str, origin: str, is_header: IsHeader) -> Layout:
     lines, last_comment = _sample(text)
     if not lines:
         raise UsageError(f"{origin} is empty.")
+    # Under a wrong separator, a whole line is one cell.
+    csv.field_size_limit(max(csv.field_size_limit(), *(len(line.text) for line in lines)))
     for separator in _SEPARATORS:
         if layout := _below_header(lines, separator, origin, is_header):
             return layout

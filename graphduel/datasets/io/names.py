@@ -1,15 +1,18 @@
 """Node ids and class labels are names: compared as text, and put in an order that no file can change."""
 
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphduel.core.arrays import Array
-from graphduel.datasets.io.table import Column, as_text, joined, mask
+from graphduel.core.errors import UsageError
+from graphduel.datasets.io.table import Column, Table, as_text, column_of, joined, mask, quoted
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
+_ROUNDED = r"^\s*-?\d(([.,]\d{1,5})?[eE]\+(1[1-9]|[2-9]\d)|[.,]\d{6,14}[eE]\+(1[5-9]|[2-9]\d))\s*$"
 _WHOLE_NUMBER = r"^(|-?(0|[1-9]\d*)(\.0+)?|-?\d(\.\d+)?[eE]\+\d\d)$"
 
 
@@ -28,6 +31,24 @@ def encode(*columns: Column) -> tuple[Array, Column]:
     codes, spellings = _factorise(cells)
     merged, names = _factorise(tidy(spellings))
     return codes if len(names) == len(spellings) else merged[codes], names
+
+
+def distinct_ids(origin: str, nodes: Any) -> Column:
+    codes, names = encode(column_of(nodes))
+    if len(names) < len(codes):
+        twice = names[int(np.bincount(codes).argmax())]
+        raise UsageError(f"{origin} has more than one node with the name {quoted(twice)}.")
+    return names.take(codes)
+
+
+def refuse_rounded_ids(table: Table, column: int) -> None:
+    """A spreadsheet saves a long number as it shows it, and different ids then fall together."""
+    row = pc.index(pc.match_substring_regex(as_text(table.columns[column]), _ROUNDED), True).as_py()
+    if row >= 0:
+        raise UsageError(
+            f"{table.where(row)}: a spreadsheet has rounded the id {quoted(table.columns[column][row])}, so its "
+            "digits are lost. Export the ids again, and keep their column as text."
+        )
 
 
 def tidy(column: Column) -> Column:

@@ -164,8 +164,11 @@ def _attribute_names(given: str, network: RawGraph) -> list[str]:
 
 
 def _from_file(what: str, given: str, network: RawGraph, array_names: tuple[str, ...]) -> NodeTable | _Arrays:
-    file, _, listed_columns = (given, "", "") if Path(given).exists() else given.rpartition(":")
-    if not file or not Path(file).exists():
+    # Both a path and a column's name may hold a colon.
+    files = [given[:at] for at in range(1, len(given) + 1) if given[at : at + 1] in ("", ":")]
+    file = next((file for file in files if Path(file).exists()), "")
+    listed_columns = given[len(file) + 1 :]
+    if not file:
         attributes = listed([f"'{name}'" for name in network.attributes])
         choices = f" {network.origin} has the attributes {attributes}." if attributes else ""
         raise UsageError(

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
-from graphduel.datasets.io.names import positions, tidy
+from graphduel.datasets.io.names import positions, refuse_rounded_ids, tidy
 from graphduel.datasets.io.numbers import NUMBER, are_numbers
 from graphduel.datasets.io.raw_graph import SECOND, RawGraph
 from graphduel.datasets.io.table import Column, Table, column_of, frame_table, quoted, word
@@ -20,9 +20,10 @@ from graphduel.datasets.io.table_files import read_table
 
 _ID = "(node|vertex)(id|name|key)?|id|name"
 _NAMES = {
-    "labels": "(node|class|true)?(labels?|class|category|community|group|cluster)(id|name)?|target|y|gt",
+    "labels": "(node|class|true|modularity)?(labels?|class|category|community|group|cluster)(id|name)?|target|y|gt",
     "split": "split|part|partition|set|subset|fold",
 }
+_SHEET = "nodes?|nodelist|vertices|labels|features|attributes"
 _SUMMARY = "(grand)?totals?|sum|mean|average"
 
 
@@ -44,6 +45,7 @@ class NodeTable:
 
     def only_column(self, what: str) -> int:
         named = [position for position in self.table.named(_NAMES[what]) if position in self.others]
+        named = [position for position in named if not _are_names(self.table.columns[position])]
         for candidates in (self.others, named):
             if len(candidates) == 1:
                 return candidates[0]
@@ -53,8 +55,13 @@ class NodeTable:
         )
 
 
+def _are_names(column: Column) -> bool:
+    """Gephi's `Label` is what a node is called."""
+    return len(pc.unique(tidy(column))) == len(column) > 2 and not are_numbers(column)
+
+
 def read_node_table(path: Path, network: RawGraph) -> NodeTable:
-    table = read_table(path, partial(_names_the_ids, network), limits.NODES)
+    table = read_table(path, partial(_names_the_ids, network), limits.NODES, network.encoding, _SHEET)
     if len(table.columns) < 2:
         raise UsageError(f"{path} has one column. It needs the node's id, and beside it the node's values.")
     if table.is_text and table.names is None and len(table) and _starts_with_header(table, network):
@@ -147,6 +154,7 @@ def _keyed(table: Table, network: RawGraph) -> NodeTable:
         raise UsageError(f"{table.origin} has no rows below its header.")
     of_kinds = [position for heading in network.headings if heading for position in table.named(heading)]
     key = of_kinds[0] if of_kinds and network.is_second is not None else _id_column(table, network)
+    refuse_rounded_ids(table, key)
     ids = tidy(table.columns[key])
     if (row := pc.index(ids, "").as_py()) >= 0:
         raise UsageError(f"{table.where(row)}: the node's id, in column {table.heading(key)}, is empty.")

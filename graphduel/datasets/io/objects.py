@@ -12,48 +12,50 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.edge_lists import table_network
 from graphduel.datasets.io.edge_values import WEIGHT, EdgeColumns
-from graphduel.datasets.io.names import encode
+from graphduel.datasets.io.names import distinct_ids
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.datasets.io.raw_graph import RawGraph, matrix_network, points_both_ways, with_edge_columns
-from graphduel.datasets.io.table import Column, column_of, frame_table, quoted, table_of, word
+from graphduel.datasets.io.table import column_of, frame_table, quoted, table_of, word
 
 
 def networkx_network(origin: str, graph: Any, options: ReadOptions) -> RawGraph:
-    _check_size(origin, len(graph), graph.number_of_edges())
+    check_size(origin, len(graph), graph.number_of_edges())
     position = {node: index for index, node in enumerate(graph)}
     edges = list(graph.edges(data=True))
     pairs = np.array([(position[first], position[second]) for first, second, _ in edges]).reshape(-1, 2)
     # NetworkX keeps the defaults of a GraphML or GEXF file apart from the nodes and edges that take them.
-    of_nodes = _by_attribute(
-        [data for _, data in graph.nodes(data=True)], graph.graph.get("node_default", {})
-    )
-    of_edges = _by_attribute([data for *_, data in edges], graph.graph.get("edge_default", {}))
+    of_nodes = by_attribute([data for _, data in graph.nodes(data=True)], graph.graph.get("node_default", {}))
+    of_edges = by_attribute([data for *_, data in edges], graph.graph.get("edge_default", {}))
     return replace(
-        _listed_network(origin, list(graph), pairs, of_nodes, of_edges, options),
+        listed_network(origin, list(graph), pairs, of_nodes, of_edges, options),
         title=str(graph.name),
         directed=graph.is_directed(),
     )
 
 
 def igraph_network(origin: str, graph: Any, options: ReadOptions) -> RawGraph:
-    _check_size(origin, graph.vcount(), graph.ecount())
+    check_size(origin, graph.vcount(), graph.ecount())
     of_nodes, of_edges = (
         {name: items[name] for name in items.attributes()} for items in (graph.vs, graph.es)
     )
     pairs = np.array(graph.get_edgelist()).reshape(-1, 2)
-    nodes = of_nodes.get("name", np.arange(graph.vcount()))
+    nodes = of_nodes.get("_nx_name", of_nodes.get("name", np.arange(graph.vcount())))
     return replace(
-        _listed_network(origin, nodes, pairs, of_nodes, of_edges, options), directed=graph.is_directed()
+        listed_network(origin, nodes, pairs, of_nodes, of_edges, options), directed=graph.is_directed()
     )
 
 
 def pyg_network(origin: str, data: Any, options: ReadOptions) -> RawGraph:
-    if data.edge_index is None:
-        raise UsageError(f"{origin} has no edge_index.")
-    n_nodes = data.num_nodes
-    _check_size(origin, n_nodes, data.num_edges / 2)
-    arrays = {name: from_tensor(value) for name, value in data.items() if hasattr(value, "detach")}
-    pairs = arrays.pop("edge_index").T
+    arrays = {name: from_tensor(value) for name, value in data.items() if _is_tensor(value)}
+    if "edge_index" not in arrays and "adj_t" in data:
+        transposed = arrays.pop("adj_t") if "adj_t" in arrays else data.adj_t.to_scipy()
+        entries = sparse.coo_array(transposed.T)
+        arrays["edge_index"] = np.array(entries.coords)
+        arrays |= {"edge_weight": entries.data} if (entries.data != 1).any() else {}
+    if "edge_index" not in arrays:
+        raise UsageError(f"{origin} has no edge_index or adj_t.")
+    n_nodes, pairs = data.num_nodes, arrays.pop("edge_index").T
+    check_size(origin, n_nodes, len(pairs) / 2)
     if len(pairs) and not 0 <= pairs.min() <= pairs.max() < n_nodes:
         raise UsageError(
             f"{origin} has {n_nodes} nodes, but its edge_index runs from {pairs.min()} to {pairs.max()}."
@@ -65,11 +67,17 @@ def pyg_network(origin: str, data: Any, options: ReadOptions) -> RawGraph:
         if array.shape in ((len(pairs),), (len(pairs), 1))
         and (name.startswith("edge") or name not in of_nodes)
     }
-    network = _listed_network(origin, np.arange(n_nodes), pairs, of_nodes, of_edges, options)
+    network = listed_network(origin, np.arange(n_nodes), pairs, of_nodes, of_edges, options)
     directed = points_both_ways(pairs)
+    if "edge_attr" in arrays and "edge_attr" not in of_edges:
+        network = replace(network, notes=(*network.notes, "Not used from the edges: 'edge_attr'."))
     return replace(
         network, is_matrix=True, labels=of_nodes.get("y"), features=of_nodes.get("x"), directed=directed
     )
+
+
+def _is_tensor(value: Any) -> bool:
+    return hasattr(value, "detach") and hasattr(value, "layout")
 
 
 def array_network(origin: str, array: Array, options: ReadOptions) -> RawGraph:
@@ -95,7 +103,8 @@ def array_network(origin: str, array: Array, options: ReadOptions) -> RawGraph:
 
 def frame_network(origin: str, frame: Any, options: ReadOptions) -> RawGraph:
     """From a table of edges, or from an adjacency matrix with the same names on both axes."""
-    if len(frame) > 3 and frame.index.equals(frame.columns):
+    is_square = frame.index.equals(frame.columns)
+    if is_square and (len(frame) > 3 or frame.index.dtype.kind != "i" or frame.equals(frame.T)):
         network = matrix_network(origin, frame.to_numpy(), options)
         return replace(network, ids=distinct_ids(origin, list(frame.index)), is_matrix=False)
     return table_network(frame_table(origin, frame), options)
@@ -112,27 +121,20 @@ def from_tensor(tensor: Any) -> Any:
     return sparse.coo_array((entries.values().numpy(), tuple(entries.indices().numpy())), shape=entries.shape)
 
 
-def distinct_ids(origin: str, nodes: Any) -> Column:
-    codes, names = encode(column_of(nodes))
-    if len(names) < len(codes):
-        twice = names[int(np.bincount(codes).argmax())]
-        raise UsageError(f"{origin} has more than one node with the name {quoted(twice)}.")
-    return names.take(codes)
-
-
-def _check_size(origin: str, n_nodes: int, n_edges: float) -> None:
+def check_size(origin: str, n_nodes: int, n_edges: float) -> None:
     limits.NODES.check(n_nodes, origin)
     limits.EDGES.check(n_edges, origin)
     if not n_edges:
         raise UsageError(f"{origin} has no edges.")
 
 
-def _by_attribute(items: list[dict[Any, Any]], defaults: dict[Any, Any]) -> dict[str, list[Any]]:
+def by_attribute(items: list[dict[Any, Any]], defaults: dict[Any, Any] | None = None) -> dict[str, list[Any]]:
+    defaults = defaults or {}
     names = dict.fromkeys(name for item in (defaults, *items) for name in item)
     return {str(name): [item.get(name, defaults.get(name)) for item in items] for name in names}
 
 
-def _listed_network(
+def listed_network(
     origin: str,
     nodes: Any,
     pairs: Array,

@@ -3,24 +3,50 @@
 import bz2
 import gzip
 import lzma
+import re
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 
-_UNPACKERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_NAME_THE_ENCODING = "Name its encoding with --encoding: Excel writes cp1252, or utf-16 for Unicode text."
+
+
+def _only_member(path: Path) -> str:
+    with reading(path), zipfile.ZipFile(path) as archive:
+        names = [
+            name for name in archive.namelist() if not re.search(r"(?i)/$|(^|/)(\.|__MACOSX|readme)", name)
+        ]
+    if len(names) != 1:
+        raise UsageError(f"{path} holds {len(names)} files. Unpack it, and name the one that you mean.")
+    return names[0]
+
+
+def _open_zip(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return archive.open(_only_member(path))
+
+
+_UNPACKERS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".graphmlz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _open_zip,
+}
 
 
 def plain_name(path: Path) -> Path:
     """The file's name without the suffix of its compression."""
-    return Path(path.stem if path.suffix.lower() in _UNPACKERS else path.name)
+    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz") else path.name)
 
 
 def format_of(path: Path) -> str:
-    return plain_name(path).suffix.lower()
+    return plain_name(Path(_only_member(path)) if path.suffix.lower() == ".zip" else path).suffix.lower()
 
 
 @contextmanager
@@ -58,11 +84,20 @@ def read_bytes(path: Path, size: limits.Limit = limits.BYTES, rows: limits.Limit
         return stream.read()
 
 
-def read_text(path: Path, size: limits.Limit = limits.BYTES, rows: limits.Limit | None = None) -> str:
+def read_text(
+    path: Path, encoding: str | None, size: limits.Limit = limits.BYTES, rows: limits.Limit | None = None
+) -> str:
+    """With plain line ends."""
+    encoding = encoding or "UTF-8"
     try:
-        return read_bytes(path, size, rows).decode("utf-8-sig")
+        text = read_bytes(path, size, rows).decode(encoding).removeprefix("\N{BYTE ORDER MARK}")
+    except LookupError:
+        raise UsageError(
+            f"--encoding {encoding} is unknown. Usual ones are utf-8, cp1252 and utf-16."
+        ) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise UsageError(
-            f"{path}, line {line}: this is not UTF-8 text. Save the file as CSV in UTF-8."
-        ) from None
+        raise UsageError(f"{path}, line {line}: this is not {encoding} text. {_NAME_THE_ENCODING}") from None
+    if "\0" in text:
+        raise UsageError(f"{path} holds NUL characters, so it is not {encoding} text. {_NAME_THE_ENCODING}")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -32,6 +32,8 @@ class ReadOptions:
     bipartite: bool | None = None
     above: float | None = None
     """Only rows whose weight or rating is above this are edges."""
+    encoding: str | None = None
+    """Of all text files. By default UTF-8, or what the format prescribes."""
     target_kind: TargetKind | None = None
     """What the labels are, where the tasks that were asked for settle it."""
 

@@ -45,6 +45,8 @@ class RawGraph:
     """Of the two ends, as `word`s."""
     notes: tuple[str, ...] = ()
     low_weights: int = 0
+    encoding: str | None = None
+    """Of the files of labels and features that are joined to it."""
 
 
 def with_edge_columns(network: RawGraph, columns: EdgeColumns, options: ReadOptions) -> RawGraph:
@@ -67,6 +69,14 @@ def two_kinds(origin: str, first: Column, second: Column, pairs: Array) -> RawGr
     return RawGraph(
         origin, ids, pairs + np.array([0, len(first)]), is_second=np.arange(len(ids)) >= len(first)
     )
+
+
+def check_count(origin: str, stated: str | None, found: int, what: str) -> None:
+    if stated is not None and stated.strip() != str(found):
+        raise UsageError(
+            f"{origin} says that it has {stated} {what}, but it lists {found:,}. It may be cut short. "
+            "If you changed it on purpose, correct the count."
+        )
 
 
 def points_both_ways(pairs: Array) -> bool:

@@ -17,6 +17,11 @@ Column: TypeAlias = Any
 """An Arrow array, chunked or not."""
 
 SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"]
+_NEO4J_ROLES = {"START_ID": "source", "END_ID": "target", "ID": "id"}
+_NEO4J_HEADING = re.compile(
+    r"(?P<name>.*):(?P<type>START_ID|END_ID|ID|(?i:int|long|short|float|double|boolean|string|date|datetime))"
+    r"(\((?P<group>.*)\))?"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Table:
     is_text: bool = False
     categorical: frozenset[str] = frozenset()
     """The names of columns that the source itself declares to be categories."""
+    preamble: str = ""
+    """The text above the first row."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -81,8 +88,16 @@ class Table:
 
 
 def word(name: str) -> str:
-    """A column's name without its letter case, spaces and punctuation."""
+    """A column's name without its letter case, spaces, punctuation and Neo4j's type."""
+    if typed := _NEO4J_HEADING.fullmatch(name.strip()):
+        name = _NEO4J_ROLES.get(typed["type"], typed["name"])
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def id_group(name: str) -> str | None:
+    """The kind of node in a heading of Neo4j, such as `:START_ID(Person)`."""
+    typed = _NEO4J_HEADING.fullmatch(name.strip())
+    return typed["group"] if typed else None
 
 
 def listed(items: Sequence[str]) -> str:

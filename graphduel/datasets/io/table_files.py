@@ -1,4 +1,4 @@
-"""Tables in files: CSV, TSV and their kin, and Parquet."""
+"""Tables in files: CSV, TSV and their kin, workbooks and Parquet."""
 
 import re
 from dataclasses import replace
@@ -17,53 +17,46 @@ from graphduel.datasets import limits
 from graphduel.datasets.io.layout import COMMENT, MARKS, IsHeader, Layout, find_layout
 from graphduel.datasets.io.numbers import are_numbers
 from graphduel.datasets.io.opening import format_of, read_text, reading
+from graphduel.datasets.io.other_formats import refuse_by_start, refuse_by_suffix
 from graphduel.datasets.io.table import SPREADSHEET_ERRORS, Table, frame_table, joined, mask, quoted
+from graphduel.datasets.io.workbooks import sheet_text
 
-_NO_TABLES = {
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".json",
-    ".jsonl",
-    ".zip",
-    ".tar",
-    ".mat",
-    ".pkl",
-    ".pickle",
-    ".gpickle",
-    ".pt",
-}
-_NETWORKX_DICT = re.compile(r" \{(?:.*'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$", re.MULTILINE)
-_NETWORKX_LINE = re.compile(r"[^\s,;]+ \S+ \{('.*)?\}$", re.MULTILINE)
+_NETWORKX_LINE = re.compile(r"[^{\n]+([ \t,;|])\{('.*)?\}$", re.MULTILINE)
+_NETWORKX_ATTRIBUTE = re.compile(r"[{ ]'([^'\n]+)': (?:np\.\w+\()?('[^'\n]*'|[^,)}\n]+)")
 
 
-def read_table(path: Path, is_header: IsHeader, row_limit: limits.Limit) -> Table:
-    """Text is read as text: what a cell means is decided later."""
-    if format_of(path) in _NO_TABLES:
-        raise UsageError(f"Cannot read {path}: {format_of(path)} files are not supported. Save it as CSV.")
+def read_table(
+    path: Path, is_header: IsHeader, row_limit: limits.Limit, encoding: str | None, sheet: str
+) -> Table:
+    """Text is read as text: what a cell means is decided later. `sheet` matches the usual titles in a workbook."""
+    refuse_by_suffix(path)
     with reading(path):
-        is_parquet = format_of(path) in (".parquet", ".pq")
-        return _read_parquet(path, row_limit) if is_parquet else _read_delimited(path, is_header, row_limit)
+        if format_of(path) in (".parquet", ".pq"):
+            return _read_parquet(path, row_limit)
+        is_workbook = format_of(path) in (".xlsx", ".xlsm")
+        return _read_delimited(
+            path,
+            sheet_text(path, sheet) if is_workbook else read_text(path, encoding, rows=row_limit),
+            is_header,
+            row_limit,
+        )
 
 
-def _read_delimited(path: Path, is_header: IsHeader, row_limit: limits.Limit) -> Table:
-    text = read_text(path, rows=row_limit)
-    if "\0" in text:
-        raise UsageError(f"{path} holds NUL characters, so it is not plain text. Save it as CSV in UTF-8.")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+def _read_delimited(path: Path, text: str, is_header: IsHeader, row_limit: limits.Limit) -> Table:
+    refuse_by_start(path, text)
     n_lines = text.count("\n")
     row_limit.check(n_lines - 1, path)
     # An empty last line, which only an open quote can swallow.
     text += "\n\n"
-    if _NETWORKX_LINE.match(text):
-        text, names = _with_networkx_weights(text)
-        layout = Layout(" ", len(names), names, first_line=1, offset=0)
+    if line := _NETWORKX_LINE.match(text):
+        text, names = _with_networkx_attributes(path, text, line[1])
+        layout = Layout(line[1], len(names), names, first_line=1, offset=0)
     else:
         layout = find_layout(text, str(path), is_header)
     limits.COLUMNS.check(layout.width, path)
     limits.FEATURE_CELLS.check(n_lines * layout.width, path)
     table = _parse(_strict_csv(text, layout), layout, str(path))
+    table = replace(table, preamble=text[: layout.offset])
     return _without_unused_columns(table.without(_holds_no_data(table)))
 
 
@@ -81,11 +74,25 @@ def _read_parquet(path: Path, row_limit: limits.Limit) -> Table:
     return frame_table(str(path), frame)
 
 
-def _with_networkx_weights(text: str) -> tuple[str, list[str]]:
-    """`networkx.write_edgelist` ends each line with a dict. Only its weight is kept, as a third column."""
-    if "'weight': " not in text:
-        return _NETWORKX_DICT.sub("", text), ["source", "target"]
-    return _NETWORKX_DICT.sub(lambda edge: f" {edge[1] or 1}", text), ["source", "target", "weight"]
+def _with_networkx_attributes(path: Path, text: str, separator: str) -> tuple[str, list[str]]:
+    """`networkx.write_edgelist` ends each line with a dict. Its keys become columns."""
+    mark = re.escape(separator)
+    if crowded := re.search(rf"(?m)^[^#{{\n{mark}]+{mark}[^{{\n{mark}]+{mark}[^{{\n]+\{{", text):
+        line = text.count("\n", 0, crowded.start()) + 1
+        raise UsageError(
+            f"{path}, line {line}: the nodes' names hold the separator {separator!r}, so the ends cannot be told "
+            "apart. Write it again with delimiter='\\t', or as GraphML."
+        )
+    keys = list(dict.fromkeys(attribute[1] for attribute in _NETWORKX_ATTRIBUTE.finditer(text)))
+    limits.FEATURE_CELLS.check(text.count("\n") * len(keys), path)
+
+    def cells(attributes: re.Match[str]) -> str:
+        found = {"weight": "1"} | dict(_NETWORKX_ATTRIBUTE.findall(attributes[0]))
+        return "".join(
+            separator + '"' + found.get(key, "").strip("'").replace('"', '""') + '"' for key in keys
+        )
+
+    return re.sub(rf"(?m){mark}\{{.*\}}$", cells if keys else "", text), ["source", "target", *keys]
 
 
 def _strict_csv(text: str, layout: Layout) -> bytes:

@@ -1,0 +1,1 @@
+"""Formats that list nodes and edges. Each reader gives a `Listing`."""
