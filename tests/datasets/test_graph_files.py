@@ -149,6 +149,8 @@ READ = {
     ),
     "windows.csv": ("source,target\né,ö\n".encode("cp1252"), "éö", {"encoding": "cp1252"}),
     "unicode.txt": ("source\ttarget\r\né\tö\r\n".encode("utf-16"), "éö", {"encoding": "utf-16"}),
+    "tree.txt": ("1 2 0.5\n2 5 1.5\n3 4 2\n", "12 25 34", {"weight": "none"}),
+    "marked.gml": (f"\ufeffgraph [ {GML_NODES} edge [ source 1 target 2 ] ]", "ab c"),
     "counts.txt": ("3 2\n5 6\n6 7\n", "56 67", {"header": True}),
     "kinds.txt": ("a pp b\nb pp c\n", "ab bc", {"source": 1, "target": 3, "weight": "none"}),
 }
@@ -162,6 +164,7 @@ REFUSED = {
     "row-numbers.txt": ("0 7 8\n1 8 9\n2 7 9\n", "--source 2 --target 3"),
     "incidence.csv": (",u,v,w\np,1,1,0\nq,0,1,1\nr,1,0,1\ns,0,1,0\n", "--bipartite"),
     "spaces.edgelist": ("(0, 0) (1, 0) {}\n", "names hold the separator"),
+    "tuples.adjlist": ("(0, 0) (1, 0)\n", "names hold the separator"),
     "ring.graph": ("3 3\n2 3\n1 3\n1 2\n", "METIS"),
     "ring.dot": ("graph G {\na -- b;\n}\n", "DOT"),
     "dot.txt": ("digraph G {\na -> b;\n}\n", "DOT"),

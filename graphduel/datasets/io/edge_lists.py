@@ -244,7 +244,8 @@ def _refuse_other_ends(table: Table, columns: list[int], is_bipartite: bool) -> 
         cause, ends = f"column {second + 1} names a kind of edge", (first, third)
     else:
         return
-    if n_distinct[third] > 1 and (is_text or _share_ids(table, *ends)):
+    holds_ids = is_text or (as_integers(samples[third]) is not None and _share_ids(table, *ends))
+    if holds_ids and n_distinct[third] > 1:
         raise UsageError(
             f"{table.origin}: it looks as if {cause}. If so, pass --source {ends[0] + 1} --target {ends[1] + 1} "
             f"--weight none. If not, pass --source {first + 1} --target {second + 1}."

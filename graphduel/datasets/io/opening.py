@@ -1,6 +1,7 @@
 """From a path to its bytes, within the limits and with one kind of error."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -90,7 +91,7 @@ def read_text(
     """With plain line ends."""
     encoding = encoding or "UTF-8"
     try:
-        text = read_bytes(path, size, rows).decode(encoding).removeprefix("\N{BYTE ORDER MARK}")
+        text = read_bytes(path, size, rows).removeprefix(codecs.BOM_UTF8).decode(encoding)
     except LookupError:
         raise UsageError(
             f"--encoding {encoding} is unknown. Usual ones are utf-8, cp1252 and utf-16."

@@ -15,6 +15,11 @@ def read_adjacency_list(origin: str, text: str) -> Listing:
             raise UsageError(
                 f"{origin}, line {number}: multiline adjacency lists are not supported. Save it as GraphML."
             )
+        if node.count("(") != node.count(")"):
+            raise UsageError(
+                f"{origin}, line {number}: the nodes' names hold the separator, so they cannot be told apart. "
+                "Write it again with delimiter='\\t', or as GraphML."
+            )
         node = node.removesuffix(":")
         listing.nodes.setdefault(node, {})
         for neighbour in neighbours:
