@@ -7,6 +7,7 @@ from .algorithms.declare import (
     recommender as recommender,
     regressor as regressor,
 )
+from .algorithms.neural.models.user_network import network as network
 from .bench.api import Leaderboard as Leaderboard, run as run
 from .bench.gate.check import check as check
 from .core.errors import Skip as Skip, UsageError as UsageError

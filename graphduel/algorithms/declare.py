@@ -1,7 +1,9 @@
 """The decorators that make a function an algorithm."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import fields, replace
+from functools import partial, wraps
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from graphduel.core.component import Component
@@ -91,6 +93,41 @@ def algorithm(function: Callable[..., Any] | None = None, /, *, kind: str, **opt
     """
     declare: Callable[..., Algorithm] = partial(Algorithm, kind=kind, **options)
     return declare(function) if function else declare
+
+
+def with_settings(
+    *, defaults: Any, summary: str = "", **options: Any
+) -> Callable[[Callable[..., object]], Algorithm]:
+    """For methods that share settings: each field of the dataclass `defaults` becomes one.
+
+    The function's first parameter gets them together. `summary` stands for its docstring.
+    """
+
+    def declare(function: Callable[..., object]) -> Algorithm:
+        @wraps(function)
+        def method(**given: Any) -> object:
+            return function(taken_settings(defaults, given), **given)
+
+        own = list(signature(function).parameters.values())[1:]
+        method.__signature__ = Signature(own + setting_parameters(defaults))  # type: ignore[attr-defined]
+        method.__doc__ = summary or function.__doc__
+        return Algorithm(method, **options)
+
+    return declare
+
+
+def setting_parameters(defaults: Any) -> list[Parameter]:
+    return [
+        Parameter(
+            each.name, Parameter.KEYWORD_ONLY, default=getattr(defaults, each.name), annotation=each.type
+        )
+        for each in fields(defaults)
+    ]
+
+
+def taken_settings(defaults: Any, given: dict[str, Any]) -> Any:
+    """The defaults, changed by the arguments that name their fields. Those are taken out of `given`."""
+    return replace(defaults, **{name: given.pop(name) for name in vars(defaults) if name in given})
 
 
 def _decorator(kind: str, returns: str, example: str) -> Callable[..., Any]:

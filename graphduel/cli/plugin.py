@@ -19,7 +19,10 @@ app = typer.Typer(no_args_is_help=True, help="Start a plugin, or check one.")
 def new(
     name: Annotated[str, typer.Argument(help="The algorithm's name.")],
     kind: Annotated[
-        str, typer.Option(help="partition, classifier, regressor, link_scorer, recommender or embedding.")
+        str,
+        typer.Option(
+            help="partition, classifier, regressor, link_scorer, recommender, embedding or network."
+        ),
     ] = "partition",
 ) -> None:
     """Write a plugin file that runs as it is."""

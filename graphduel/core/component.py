@@ -5,7 +5,7 @@ Its plain parameters name the inputs it is handed, and its keyword-only paramete
 
 import inspect
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar
 
 from graphduel.core.errors import UsageError, unknown
@@ -21,6 +21,8 @@ class Component:
     """The usual inputs on this axis. They are inputs even if a function names them after the `*`."""
     kind = ""
     """Tells apart the forms that share a name."""
+    other_forms: Sequence["Component"] = ()
+    """Those that the same decorator made of the function."""
 
     def __init__(self, function: Callable[..., Any], name: str | None) -> None:
         self.function = function

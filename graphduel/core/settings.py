@@ -76,8 +76,8 @@ class Setting:
         literals = [option for option in options if typing.get_origin(option) is Literal]
         if literals and type(value) not in options:
             choices = {spell(choice): choice for option in literals for choice in typing.get_args(option)}
-            word = text.lower() if isinstance(value, bool) and text not in choices else text
-            if word not in choices:
+            word = text if text in choices else {each.lower(): each for each in choices}.get(text.lower())
+            if word is None:
                 others = [_DESCRIPTIONS[option] for option in options if option in _DESCRIPTIONS]
                 raise unknown(f"value of {owner}:{self.name},", text, [*choices, *others])
             return choices[word]

@@ -68,6 +68,7 @@ LABELS = Input("labels", per_seed=True)
 VALIDATION_LABELS = Input("validation", given_as="labels", per_seed=True)
 VALIDATION_PAIRS = Input("validation", given_as="", per_seed=True)
 ARCS, EVENTS, INTERACTIONS = Input("arcs"), Input("events"), Input("interactions")
+BY_ROLE = Input("by_role", given_as="")
 LINKS = Input("links", given_as="graph")
 NODE_INPUTS = (GRAPH, FEATURES, LABELS, VALIDATION_LABELS, K, TRUTH)
 """Offered by a task that declares no inputs."""

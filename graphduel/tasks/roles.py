@@ -15,7 +15,7 @@ from graphduel.datasets.graph import Graph
 from graphduel.results.records import AnswerArrays, Facts
 from graphduel.tasks.declare import Problem, Scores, task
 from graphduel.tasks.heads import k_means
-from graphduel.tasks.inputs import ARCS, FEATURES, GRAPH, TABLE, TRUTH, node_data
+from graphduel.tasks.inputs import ARCS, BY_ROLE, FEATURES, GRAPH, TABLE, TRUTH, node_data
 from graphduel.tasks.scoring.groups import group_scores, group_table, labelled_nodes, labels_of, scored_table
 from graphduel.tasks.scoring.metrics import agreement, largest_share
 from graphduel.tasks.scoring.profiles import structural_profile
@@ -42,7 +42,7 @@ def _check(max_share: float, starts: int, **_: object) -> None:
     kinds=("embedding",),
     metrics={"ari": 1, "nmi": 1, "silhouette": 1, "davies_bouldin": -1, "calinski_harabasz": 1, "k": 0}
     | {"largest_share": 0},
-    inputs=(GRAPH, ARCS, FEATURES, TABLE, TRUTH),
+    inputs=(GRAPH, ARCS, FEATURES, TABLE, TRUTH, BY_ROLE),
     check=_check,
 )
 def roles(
@@ -62,7 +62,7 @@ def roles(
         )
 
     label_free = Problem(
-        {"graph": dataset.graph, **node_data(dataset)},
+        {"graph": dataset.graph, "by_role": True, **node_data(dataset)},
         partial(_score, dataset, scored[:0], False, max_share),
         heads={"embedding": lambda vectors, seed: find_roles(vectors, seed, max_share, starts)},
         ranked_by=("silhouette",),

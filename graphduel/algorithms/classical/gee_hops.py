@@ -13,7 +13,7 @@ from graphduel.algorithms.ops.hop_evidence import (
     hop_means,
     hop_scores,
 )
-from graphduel.algorithms.ops.propagation import one_hot
+from graphduel.algorithms.ops.ridge_votes import class_votes
 from graphduel.algorithms.ops.scaling import SCALINGS, Scaling
 from graphduel.algorithms.ops.softmax import fit_probabilities
 from graphduel.core.arrays import Array, Matrix, standardise
@@ -69,7 +69,7 @@ def gee_hops_features(
     )
     rng = np.random.default_rng(seed)
     own = reduced_features(features, dimensions, seed, normalize)
-    votes = [_ridge_votes(points, labels, k, ridge) for points in (own, smooth(graph, own, smoothing))]
+    votes = [class_votes(points, labels, k, ridge) for points in (own, smooth(graph, own, smoothing))]
     evidence = np.concatenate([hop_evidence(graph, labels, k, rng, hops, discount), votes], dtype=np.float32)
     scores = fit_probabilities(evidence, np.array(FEATURE_WEIGHTS), degree_covariates(graph), labels, rng)
     record.embedding(scores)
@@ -126,15 +126,3 @@ def _hop_inputs(graph: Graph, values: Array, seed: int, hops: int, discount: flo
     first, second = np.triu_indices(points.shape[1])
     bounded = np.tanh(points / 2)
     return [points, np.hstack([points, bounded[:, first] * bounded[:, second]])]
-
-
-def _ridge_votes(points: Array, labels: Array, k: int, ridge: float) -> Array:
-    """Ridge regression on the one-hot labels. A training row gets the prediction of the fit that leaves it out."""
-    train = np.flatnonzero(labels >= 0)
-    centred = points - points.mean(axis=0)
-    known, targets = centred[train].astype(np.float64), one_hot(labels[train], k) - 1 / k
-    solved = np.linalg.solve(known.T @ known + ridge * np.eye(known.shape[1]), known.T)
-    votes = centred @ (solved @ targets).astype(np.float32)
-    leverage = np.einsum("ij,ji->i", known, solved)[:, None]
-    votes[train] = (votes[train] - leverage * targets) / (1 - leverage)
-    return votes

@@ -5,23 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from graphduel.algorithms.declare import link_scorer
-from graphduel.algorithms.ops.edge_folds import Fold, hidden_folds
-from graphduel.algorithms.ops.features import cosines, reduced_features
-from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
-from graphduel.algorithms.ops.kernels.walks import walks_between
-from graphduel.algorithms.ops.link_context import LinkContext
-from graphduel.algorithms.ops.propagation import powers, with_loops
-from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
-from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
+from graphduel.algorithms.ops.pair_columns import DIMENSIONS, NEAR_WEIGHT, PairColumns, described_examples
+from graphduel.algorithms.ops.scaling import SCALINGS, Scaling
+from graphduel.core.arrays import Array, Matrix, Scorer
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.known_links import Links
-
-MAX_POSITIVES = 8000
-NEAREST = 20
-WALK_LENGTH, WALK_TOLERANCE, DAMPING = 6, 1e-3, 0.85
-FEATURE_HOPS = (1, 2, 8)
-NOISE_HOPS, NOISE_WIDTH = (4, 16), 64
 
 
 @link_scorer(
@@ -41,9 +30,9 @@ def link_stack(
     links: Links | None = None,
     *,
     trees: int = 100,
-    near: float = 0.2,
+    near: float = NEAR_WEIGHT,
     c: float = 1.0,
-    dimensions: int = 256,
+    dimensions: int = DIMENSIONS,
     normalize: Scaling = True,
 ) -> Scorer:
     """A linear and a boosted model of the heuristics, longer walks, degrees, features, directions and times."""
@@ -51,78 +40,9 @@ def link_stack(
         trees >= 0 and near >= 0 and c > 0 and dimensions >= 1,
         "link-stack needs trees and near of at least 0, c above 0 and at least 1 dimension.",
     )
-    rng = np.random.default_rng(seed)
-    noise = rng.standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
-    if features is not None:
-        exact, reduced = (
-            scaled_features(features, normalize),
-            reduced_features(features, dimensions, seed, normalize),
-        )
-
-    def describe(known: Links, pairs: Array) -> Array:
-        ends, plain = np.sort(pairs, axis=1), known.graph.unweighted()
-        alike = [] if features is None else _feature_columns(plain, exact, reduced, ends)
-        by_kind = [np.log1p(plain.degrees[ends])] if known.n_first else []
-        return np.column_stack(
-            [*_structure_columns(plain, noise, ends), *alike, *by_kind, LinkContext(known)(pairs)]
-        )
-
-    links, tables, linked, weights = links or Links(graph), [], [], []
-    for fold in hidden_folds(links, rng, MAX_POSITIVES):
-        kinds = [fold.positives, *_negatives(fold, rng)]
-        counts = [len(pairs) for pairs in kinds]
-        tables.append(describe(fold.rest, np.concatenate(kinds)))
-        linked.append(np.repeat([True, False, False, False], counts))
-        # Near non-edges teach the top of a ranking, but at full weight they would make nearness look bad.
-        weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
-    model = _fit(np.concatenate(tables), np.concatenate(linked), np.concatenate(weights), trees, c, seed)
+    links, describe = links or Links(graph), PairColumns.of(graph, features, seed, normalize, dimensions)
+    model = _fit(*described_examples(links, describe, seed, near), trees, c, seed)
     return lambda pairs: model(describe(links, pairs))
-
-
-def _negatives(fold: Fold, rng: np.random.Generator) -> list[Array]:
-    """Non-edges of three kinds: uniform, keeping an end of a positive, and from such an end to a node near it."""
-    ends = fold.positives.ravel()
-    one_end = rng.permuted(fold.positives, axis=1)[:, 0]
-    anywhere = fold.space.around(ends, np.arange(len(ends)) % 2, 1, rng)[:, 0]
-    nearest = fold.space.around(one_end, one_end != fold.positives[:, 0], NEAREST, rng, fold.rest.graph)
-    drawn = rng.permuted(np.broadcast_to(np.arange(NEAREST), nearest.shape[:2]), axis=1)[:, 0]
-    nearby = nearest[np.arange(len(nearest)), drawn]
-    return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
-
-
-def _structure_columns(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
-    shared = heuristics(graph, pairs)[:, :PREFERENTIAL_ATTACHMENT]
-    log_degrees = np.log1p(np.sort(graph.degrees[pairs], axis=1))
-    counts, chances = walks_between(graph, pairs, WALK_LENGTH, WALK_TOLERANCE)
-    smoothed = enumerate(powers(with_loops(graph.adjacency), noise, max(NOISE_HOPS)), 1)
-    return [
-        np.log1p(shared),
-        shared[:, 0] > 0,
-        log_degrees,
-        log_degrees == 0,
-        log_degrees.prod(axis=1),
-        np.log1p(counts[:, 2]),
-        np.log(chances[:, 2] + 1e-4),
-        np.log((chances * DAMPING ** np.arange(WALK_LENGTH)).sum(axis=1) + 1e-5),
-        # Smoothed noise is alike where long walks from the two nodes end in the same places.
-        *(cosines(points, pairs) for hop, points in smoothed if hop in NOISE_HOPS),
-    ]
-
-
-def _feature_columns(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
-    """Cosines of the two nodes' features, of their surroundings', and of each node's with the other's."""
-    own = unit_rows(reduced)
-    columns = [cosines(exact, pairs), row_dots(own, own, pairs)]
-    for hop, points in enumerate(powers(with_loops(graph.adjacency), reduced, max(FEATURE_HOPS)), 1):
-        if hop in FEATURE_HOPS:
-            around = unit_rows(points)
-            columns += [
-                row_dots(around, around, pairs),
-                row_dots(own, around, pairs) + row_dots(around, own, pairs),
-                # A node that resembles everyone needs a higher cosine to stand out.
-                (around @ around.mean(axis=0))[pairs].sum(axis=1),
-            ]
-    return columns
 
 
 def _fit(

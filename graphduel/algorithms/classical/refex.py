@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphduel.algorithms.declare import embedding
-from graphduel.algorithms.ops.kernels.pairs import COMMON_NEIGHBORS, heuristics
+from graphduel.algorithms.ops.kernels.pairs import triangles
 from graphduel.core.arrays import Array, standardise
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
@@ -20,10 +20,8 @@ def refex(graph: Graph, *, rounds: int = 2, correlation: float = 0.99) -> Array:
         0 <= rounds <= 6 and 0 < correlation <= 1,
         "refex needs 0 to 6 rounds and a correlation from above 0 to 1.",
     )
-    adjacency, degrees, edges = graph.unweighted().adjacency, graph.degrees, graph.edges()
-    on_edge = heuristics(graph, edges)[:, COMMON_NEIGHBORS]
-    triangles = np.bincount(edges.ravel(), on_edge.repeat(2), graph.n_nodes) / 2
-    inside, leaving = degrees + triangles, adjacency @ degrees - degrees - 2 * triangles
+    adjacency, degrees, closed = graph.unweighted().adjacency, graph.degrees, triangles(graph)
+    inside, leaving = degrees + closed, adjacency @ degrees - degrees - 2 * closed
     kept = newest = np.column_stack([degrees, inside, leaving])
     for _ in range(rounds):
         sums = adjacency @ newest

@@ -1,22 +1,26 @@
-"""Two networks that need no labels, GAE and DGI, each on features, centralities or graphlet counts."""
+"""Networks that need no labels: NS4GC, and GAE and DGI on features, centralities or graphlet counts."""
 
 from collections.abc import Callable
 from functools import partial
 
 from graphduel.algorithms import citations
 from graphduel.algorithms.declare import Algorithm, Space
-from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.inputs import (
     centrality_features,
-    features_or_centralities,
+    features_without_labels,
     graphlet_features,
 )
-from graphduel.algorithms.neural.models.settings import EmbeddingSettings, ReconstructionSettings
+from graphduel.algorithms.neural.models.settings import (
+    ContrastSettings,
+    EmbeddingSettings,
+    ReconstructionSettings,
+)
 from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
-SPACE = {"lr": (5e-4, 2e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128, 256]}
+SPACE = {"lr": (5e-4, 2e-2, "log"), "layers": (1, 3), "hidden": [32, 64, 128, 256, 512]}
 MAX_EDGES = 1_000_000
 
 
@@ -39,12 +43,12 @@ def _declare_forms(
     name: str, idea: str, learn: Callable[..., Array], defaults: EmbeddingSettings, source: str, space: Space
 ) -> list[Algorithm]:
     declare = partial(
-        network, "embedding", defaults, weighted=True, source=source, max_edges=MAX_EDGES, space=space
+        neural_method, "embedding", defaults, weighted=True, source=source, max_edges=MAX_EDGES, space=space
     )
 
     @declare(name=name, summary=f"{idea}, from node features.", space={**space, "normalize": SCALINGS})
-    def on_features(run: Run, graph: Graph, features: Matrix | None = None) -> Array:
-        return learn(run, graph, features_or_centralities(run, graph, features))
+    def on_features(run: Run, graph: Graph, features: Matrix | None = None, by_role: bool = False) -> Array:
+        return learn(run, graph, features_without_labels(run, graph, features, by_role))
 
     @declare(name=f"{name}-centrality", summary=f"{idea}, from centralities.")
     def on_centralities(run: Run, graph: Graph) -> Array:
@@ -73,3 +77,19 @@ dgi, dgi_centrality, dgi_graphlets = _declare_forms(
     citations.DGI,
     SPACE,
 )
+
+
+@neural_method(
+    "embedding",
+    ContrastSettings(),
+    weighted=True,
+    source=citations.NS4GC,
+    max_edges=2_000_000,
+    space=SPACE
+    | {"epochs": [50, 100, 200], "threshold": (0.2, 0.9), "directions": [32, 64, 256], "normalize": SCALINGS},
+)
+def ns4gc(run: NetworkRun[ContrastSettings], graph: Graph, features: Matrix | None = None) -> Array:
+    """GCN vectors that agree across two thinned views of the graph and along its edges, and differ elsewhere."""
+    from graphduel.algorithms.neural.models.contrast import contrast
+
+    return contrast(run, graph, features_without_labels(run, graph, features), "gcn")

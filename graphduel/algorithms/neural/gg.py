@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graphduel.algorithms import citations
-from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.settings import (
     ClassifierSettings,
     ClusterSettings,
@@ -28,9 +28,11 @@ CLASSIFIER_SPACE = SPACE | {"weight_decay": (1e-6, 1e-2, "log"), "keep": ["last"
 
 ClusterRun = NetworkRun[ClusterSettings]
 ClassifierRun = NetworkRun[ClassifierSettings]
-_partition = partial(network, "partition", batched=True, weighted=True, source=citations.GG, space=SPACE)
+_partition = partial(
+    neural_method, "partition", batched=True, weighted=True, source=citations.GG, space=SPACE
+)
 _classifier = partial(
-    network, "classifier", batched=True, weighted=True, source=citations.GG, space=CLASSIFIER_SPACE
+    neural_method, "classifier", batched=True, weighted=True, source=citations.GG, space=CLASSIFIER_SPACE
 )
 
 

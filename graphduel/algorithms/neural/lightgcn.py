@@ -2,7 +2,7 @@
 
 from scipy import sparse
 
-from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.settings import RecommenderSettings
 from graphduel.core.arrays import Recommender
 from graphduel.datasets.graph import Graph
@@ -18,7 +18,7 @@ SPACE = {
 }
 
 
-@network("recommender", RecommenderSettings(), source=SOURCE, space=SPACE, max_edges=5_000_000)
+@neural_method("recommender", RecommenderSettings(), source=SOURCE, space=SPACE, max_edges=5_000_000)
 def lightgcn(
     run: NetworkRun[RecommenderSettings],
     graph: Graph,

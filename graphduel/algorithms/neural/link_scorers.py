@@ -5,9 +5,15 @@ from typing import Any
 
 from graphduel.algorithms import citations
 from graphduel.algorithms.declare import Algorithm
-from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.inputs import features_for_links, identities
-from graphduel.algorithms.neural.models.settings import Convolution, LinkSettings, SampledLinkSettings
+from graphduel.algorithms.neural.models.settings import (
+    Convolution,
+    LinkSettings,
+    PairSettings,
+    SampledLinkSettings,
+)
+from graphduel.algorithms.ops.pair_columns import PairColumns
 from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix, Scorer
 from graphduel.datasets.graph import Graph
@@ -21,6 +27,7 @@ SPACE = {
     "hide": (0.0, 0.6),
     "hops": (1, 6),
     "residual": [False, True],
+    "norm": ["none", "layer"],
     "normalize": SCALINGS,
 }
 # One layer beat two on validation pairs: the ReLU between them costs more than the second hop brings.
@@ -31,7 +38,7 @@ MAX_EDGES = 1_000_000
 
 Run = NetworkRun[LinkSettings]
 Pairs = tuple[Array, Array]
-_link_scorer = partial(network, "link_scorer", weighted=True, space=SPACE, max_edges=MAX_EDGES)
+_link_scorer = partial(neural_method, "link_scorer", weighted=True, space=SPACE, max_edges=MAX_EDGES)
 
 
 def _declare(
@@ -76,3 +83,27 @@ def gcn_structure(
     from graphduel.algorithms.neural.models.links import LinkModel
 
     return LinkModel(run, graph, identities(graph), "gcn", "dot", links).fit(validation).scorer()
+
+
+PAIR = PairSettings(epochs=100, layers=1, lr=0.02, dropout=0.7, hops=3)
+
+
+@_link_scorer(PAIR, source=citations.PAIR, space=SPACE | {"decoder": ["dot", "ncn"]}, max_edges=2_000_000)
+def pair_gnn(
+    run: NetworkRun[PairSettings],
+    graph: Graph,
+    features: Matrix | None = None,
+    validation: Pairs | None = None,
+    links: Links | None = None,
+) -> Scorer:
+    """Two nodes' GCN vectors, beside a perceptron on their common neighbours, walks, degrees and features."""
+    from graphduel.algorithms.neural.models.links import LinkModel
+    from graphduel.algorithms.neural.models.pair_structure import structure_scorer, vector_share
+
+    describe = PairColumns.of(graph, features, run.seeds[0], run.settings.normalize)
+    structure = structure_scorer(run, links or Links(graph), describe)
+    inputs = features_for_links(run, graph, features)
+    vectors = LinkModel(run, graph, inputs, "gcn", run.settings.decoder, links).fit(validation).scorer()
+    share = vector_share(structure, vectors, validation)
+    run.record.value("share of the vectors", round(share, 2))
+    return lambda pairs: (1 - share) * structure(pairs) + share * vectors(pairs)

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphduel.algorithms import citations
 from graphduel.algorithms.declare import Algorithm
-from graphduel.algorithms.neural.models.declare import NetworkRun, network
+from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.inputs import features_or_identities, identities, with_graphlets
 from graphduel.algorithms.neural.models.settings import AttentionSettings, Convolution, EncoderSettings
 from graphduel.algorithms.ops.scaling import SCALINGS, scaled_features
@@ -18,9 +18,11 @@ DEFAULTS = EncoderSettings(lr=0.02, weight_decay=1e-4, dropout=0.7)
 GAT = AttentionSettings(lr=0.02, weight_decay=1e-4)
 SPACE = {
     "lr": (1e-3, 5e-2, "log"),
-    "weight_decay": (1e-6, 1e-2, "log"),
-    "layers": (1, 4),
-    "hidden": [16, 32, 64, 128],
+    "weight_decay": [0.0, 5e-5, 5e-4, 1e-3, 5e-3],
+    "epochs": [200, 500, 1000, 2000],
+    "patience": [50, 200],
+    "layers": (1, 15, "log"),
+    "hidden": [16, 32, 64, 128, 256, 512],
     "dropout": (0.0, 0.8),
     "residual": [False, True],
     "norm": ["none", "layer", "batch"],
@@ -30,8 +32,8 @@ MAX_EDGES = 5_000_000
 
 
 Run = NetworkRun[EncoderSettings]
-_classifier = partial(network, "classifier", batched=True, space=SPACE)
-_regressor = partial(network, "regressor", batched=True, space=SPACE)
+_classifier = partial(neural_method, "classifier", batched=True, space=SPACE)
+_regressor = partial(neural_method, "regressor", batched=True, space=SPACE)
 
 
 def _fit(*arguments: Any) -> list[Array]:

@@ -23,6 +23,14 @@ def memory_of(process: psutil.Process) -> Memory:
 
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed_memory() -> None:
+    """Within a run, that is. glibc would return each large array at once, and fault its pages in again every epoch."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**25)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**28)
 
 
 def return_freed_memory() -> None:

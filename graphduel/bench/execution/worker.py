@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 
 from graphduel.bench.execution.executor import Action, Finished, LoadedJob
-from graphduel.bench.execution.memory import memory_of, return_freed_memory
+from graphduel.bench.execution.memory import keep_freed_memory, memory_of, return_freed_memory
 from graphduel.bench.planning.job import Job
 from graphduel.bench.plugins.dependencies import ReadTracker
 from graphduel.bench.plugins.global_state import restoring_state
@@ -119,5 +119,6 @@ def _explain(error: BaseException) -> Outcome:
 
 
 if __name__ == "__main__":
+    keep_freed_memory()
     Worker(Path(sys.argv[1])).serve()
     os._exit(0)  # without waiting for threads that an algorithm left

@@ -12,13 +12,14 @@ from graphduel.core.settings import require
 from graphduel.tasks.answers import STANDARD_KINDS
 
 TEMPLATES = Path(__file__).with_name("templates")
+KINDS = (*STANDARD_KINDS, "network")
 
 
 def write_starter(name: str, kind: str) -> Path:
     """`name` may start with a folder and end in `.py`."""
     kind, typed = kind.replace("-", "_"), Path(name.removesuffix(".py"))
-    if kind not in STANDARD_KINDS:
-        raise unknown("kind", kind, STANDARD_KINDS)
+    if kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
     function = typed.name.replace("-", "_")
     is_name = bool(re.fullmatch(r"[^\W\d_]\w*", function)) and not keyword.iskeyword(function)
     require(

@@ -16,7 +16,7 @@ from typing import Any
 import cloudpickle
 
 from graphduel.bench.plugins.folders import Folders
-from graphduel.bench.plugins.sources import Sources, collect
+from graphduel.bench.plugins.sources import PACKAGE, Sources, collect
 from graphduel.core.component import Component, declared
 from graphduel.core.digest import digest
 
@@ -48,12 +48,14 @@ def identity(component: Component) -> tuple[str, str, str]:
 
 def pack_installed(component: Component) -> PackedComponent:
     module = component.function.__module__
-    return _pack(component, collect([module], own=module.partition(".")[0]), module=module)
+    return _pack(
+        component, collect([module, *_wrapper_module(component)], own=module.partition(".")[0]), module=module
+    )
 
 
 def pack_script(component: Component, script: Path, folders: Folders) -> PackedComponent:
     """Modules that the script really loaded count too, in case it imported them by a computed name."""
-    return _pack(component, collect(folders.modules, script), script=script)
+    return _pack(component, collect([*folders.modules, *_wrapper_module(component)], script), script=script)
 
 
 def pack_object(component: Component) -> PackedComponent:
@@ -69,6 +71,12 @@ def pack_object(component: Component) -> PackedComponent:
     finally:
         cloudpickle.unregister_pickle_by_value(home)
     return _pack(component, collect(pickler.modules - {home.__name__}), pickled=stream.getvalue())
+
+
+def _wrapper_module(component: Component) -> list[str]:
+    """A decorator of ours may have wrapped the function in code that the plugin does not import by name."""
+    name = getattr(component.function, "__globals__", {}).get("__name__", "")
+    return [name] if name.startswith(f"{PACKAGE}.") else []
 
 
 def _pack(component: Component, sources: Sources, **origin: Any) -> PackedComponent:

@@ -83,6 +83,8 @@ class Registry:
 
     def adopt(self, component: Component) -> Registration[Any]:
         """Take in a decorated function that was passed as an object."""
+        for form in component.other_forms:
+            self.adopt(form)
         return self._add(Registration(component, partial(pack_object, component)))
 
     def check_algorithms(self) -> None:

@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from inspect import Parameter, signature
 from typing import Any, Generic, TypeVar
 
-from graphduel.algorithms.declare import Algorithm
+from graphduel.algorithms.declare import Algorithm, setting_parameters, taken_settings
 from graphduel.algorithms.neural.models.settings import TrainingSettings
 from graphduel.core.record import Record
 
@@ -19,9 +19,11 @@ class NetworkRun(Generic[S]):
     seeds: Sequence[int] = (0,)
     device: str = "cpu"
     record: Record = field(default_factory=Record)
+    module: Callable[[int, int], Any] | None = None
+    """From the widths of input and output to a user's module, which then takes the place of our encoder."""
 
 
-def network(
+def neural_method(
     kind: str, defaults: TrainingSettings, *, summary: str = "", batched: bool = False, **options: Any
 ) -> Callable[[Callable[..., object]], Algorithm]:
     """The function's first parameter gets a `NetworkRun`, and each field of `defaults` becomes a setting.
@@ -31,19 +33,12 @@ def network(
     """
     added = [Parameter(name, Parameter.KEYWORD_ONLY) for name in ("seeds" if batched else "seed", "record")]
     added += [Parameter("device", Parameter.KEYWORD_ONLY, default=None)]
-    added += [
-        Parameter(
-            each.name, Parameter.KEYWORD_ONLY, default=getattr(defaults, each.name), annotation=each.type
-        )
-        for each in fields(defaults)
-    ]
+    added += setting_parameters(defaults)
 
     def declare(function: Callable[..., object]) -> Algorithm:
         @functools.wraps(function)
         def method(*, record: Record, device: str = "cpu", **given: Any) -> object:
-            settings = replace(
-                defaults, **{name: given.pop(name) for name in vars(defaults) if name in given}
-            )
+            settings = taken_settings(defaults, given)
             seeds = given.pop("seeds") if batched else [given.pop("seed")]
             return function(NetworkRun(settings, seeds, device, record), **given)
 

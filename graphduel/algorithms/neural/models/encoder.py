@@ -25,6 +25,14 @@ def feature_matrix(features: Matrix, batch: SeedBatch) -> Tensor | SparseMatrix:
     return SparseMatrix.of(features, batch)
 
 
+def word_dropout(features: Matrix, rate: float, batch: SeedBatch) -> Dropout:
+    """A bag of words survives the loss of some words, but quantities may be few and all needed."""
+    if isinstance(features, np.ndarray):
+        return Dropout(0, batch)
+    is_quantity = signed_columns(features)
+    return Dropout(rate, batch, spared=is_quantity[features.indices] if is_quantity.any() else None)
+
+
 class Encoder(nn.Module):
     """From the graph's aggregator, or from none without a convolution, to (seeds, nodes, width)."""
 
@@ -44,11 +52,10 @@ class Encoder(nn.Module):
             Layer(inputs, outputs, convolution, depth == settings.layers, settings, batch)
             for depth, (inputs, outputs) in enumerate(pairwise(widths), start=1)
         )
-        # A bag of words survives the loss of some words, but quantities may be few and all needed.
-        if isinstance(features, np.ndarray):
-            self.layers[0].dropout = nn.Identity()
-        elif (is_quantity := signed_columns(features)).any():
-            self.layers[0].dropout = Dropout(settings.dropout, batch, spared=is_quantity[features.indices])
+        self.drop_inputs(word_dropout(features, settings.dropout, batch))
+
+    def drop_inputs(self, dropout: Dropout) -> None:
+        self.layers[0].dropout = dropout
 
     def forward(self, neighbours: SparseMatrix | None = None) -> Tensor:
         x = self.features
@@ -122,5 +129,7 @@ class Norm(nn.Module):
     def forward(self, h: Tensor) -> Tensor:
         if self.kind == "layer":
             return functional.layer_norm(h, h.shape[-1:]) * self.scale + self.shift
-        centred = h - h.mean(1, keepdim=True)
-        return centred * (self.scale * (centred.square().mean(1, keepdim=True) + 1e-5).rsqrt()) + self.shift
+        # Side by side, the seeds' units are the channels of one call.
+        units = h.transpose(0, 1).flatten(1)
+        units = functional.batch_norm(units, None, None, self.scale.flatten(), self.shift.flatten(), True)
+        return units.view(len(units), len(h), -1).transpose(0, 1)

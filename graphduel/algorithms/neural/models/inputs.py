@@ -7,6 +7,7 @@ from graphduel.algorithms.neural.models.declare import NetworkRun
 from graphduel.algorithms.neural.models.settings import EmbeddingSettings
 from graphduel.algorithms.ops.centralities import centralities
 from graphduel.algorithms.ops.graphlets import orbits
+from graphduel.algorithms.ops.propagation import with_loops
 from graphduel.algorithms.ops.scaling import scaled_features
 from graphduel.core.arrays import Array, Matrix, standardise
 from graphduel.datasets.graph import Graph
@@ -48,11 +49,17 @@ def centrality_features(run: Run, graph: Graph) -> Matrix:
     return scaled_features(standardise(np.log1p(values / np.where(means > 0, means, 1))))
 
 
-def features_or_centralities(run: Run, graph: Graph, features: Matrix | None) -> Matrix:
+def features_without_labels(run: Run, graph: Graph, features: Matrix | None, by_role: bool = False) -> Matrix:
+    """Roles need a stand-in that tells what kind of place a node has, and the other tasks one that tells where."""
     if features is not None:
         return scaled_features(features, run.settings.normalize)
-    run.record.stand_in("centralities")
-    return centrality_features(run, graph)
+    run.record.stand_in("centralities" if by_role else "rows of the adjacency")
+    return centrality_features(run, graph) if by_role else adjacency_rows(graph)
+
+
+def adjacency_rows(graph: Graph) -> sparse.csr_array:
+    """A node and its neighbours as a bag of words."""
+    return scaled_features(with_loops(graph.adjacency), "length")
 
 
 def graphlet_features(graph: Graph) -> Matrix:

@@ -13,7 +13,6 @@ from graphduel.algorithms.neural.models.aggregation import aggregator, sample_ne
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
 from graphduel.algorithms.neural.models.decoders import DECODERS, ContextScore
-from graphduel.algorithms.neural.models.encoder import Encoder
 from graphduel.algorithms.neural.models.matrices import SparseMatrix
 from graphduel.algorithms.neural.models.settings import (
     Convolution,
@@ -22,6 +21,7 @@ from graphduel.algorithms.neural.models.settings import (
     SampledLinkSettings,
 )
 from graphduel.algorithms.neural.models.training import Stopping, infer, train
+from graphduel.algorithms.neural.models.user_encoder import encoder_for
 from graphduel.algorithms.ops.edge_folds import periods
 from graphduel.algorithms.ops.link_context import LinkContext
 from graphduel.core.arrays import Array, Matrix, Scorer
@@ -78,7 +78,7 @@ class LinkModel(nn.Module):
         self.batch = SeedBatch(run.seeds, run.device)
         self.rng = self.batch.streams[0]
         self.whole = self._view(self.links)
-        self.encoder = Encoder(features, convolution, settings.hidden, settings, self.batch)
+        self.encoder = encoder_for(run, features, convolution, settings.hidden, self.batch)
         self.decoder = DECODERS[decoder](settings.hidden, self.batch)
         self.context = (
             ContextScore(self.whole.context(graph.edges()), self.batch) if self.whole.context else None

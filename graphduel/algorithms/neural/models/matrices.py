@@ -31,6 +31,11 @@ class Pattern:
         return self._repeated(self.matrix.tocoo().row, self.matrix.shape[0])
 
     @cached_property
+    def edge_index(self) -> Tensor:
+        """The entries as PyTorch Geometric lists edges."""
+        return torch.stack([self.columns, self.rows]).long()
+
+    @cached_property
     def transposed(self) -> tuple[Pattern, Tensor]:
         """The transpose's pattern, and the place here of each of its entries."""
         rows = self.matrix

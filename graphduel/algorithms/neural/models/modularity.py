@@ -16,6 +16,8 @@ from graphduel.algorithms.neural.models.training import Stopping, infer, train
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
+START_SCALE, START_EPOCHS = 0.1, 70
+
 
 class ModularityLoss:
     """`−tr(CᵀBC) / 2m + collapse · (√k / n · ‖Σᵢ Cᵢ‖ − 1)`, for assignments of shape (seeds, k, nodes).
@@ -56,6 +58,9 @@ def pool(run: NetworkRun[EncoderSettings], graph: Graph, features: Matrix, k: in
     batch = SeedBatch(run.seeds, run.device)
     neighbours = aggregator("gcn", graph.adjacency, batch)
     network = Encoder(features, "gcn", k, run.settings, batch)
+    # From near the saddle, the strongest groups grow first. From a full-sized start, the random ones stay.
+    for layer in network.layers:
+        layer.get_parameter("weight").detach().mul_(START_SCALE)
     loss = ModularityLoss(graph, k, 1.0, batch)
 
     def objective() -> tuple[Tensor, Tensor]:
@@ -66,7 +71,7 @@ def pool(run: NetworkRun[EncoderSettings], graph: Graph, features: Matrix, k: in
         return -loss(infer(network, neighbours).mT.contiguous().softmax(1))
 
     # Training begins at a saddle, where every node is equally in all groups and the loss hardly moves.
-    stopping = Stopping(score=score, every=10, tolerance=1e-3, start=150)
+    stopping = Stopping(score=score, every=10, tolerance=1e-3, start=START_EPOCHS)
     train(network, objective, batch, run, stopping)
     scores = infer(network, neighbours)[0].cpu().numpy()
     run.record.embedding(scores)

@@ -16,7 +16,8 @@ from graphduel.algorithms.neural.models.declare import NetworkRun
 from graphduel.algorithms.neural.models.matrices import SparseMatrix
 from graphduel.algorithms.neural.models.pair_scores import row_dots
 from graphduel.algorithms.neural.models.settings import RecommenderSettings
-from graphduel.algorithms.neural.models.training import Stopping, infer, train
+from graphduel.algorithms.neural.models.training import Stopping, cosine, infer, train
+from graphduel.algorithms.neural.models.user_encoder import UserModule
 from graphduel.algorithms.ops.propagation import normalised_adjacency
 from graphduel.core.arrays import Array, Recommender
 from graphduel.datasets.graph import Graph
@@ -29,18 +30,22 @@ USER_POWER = 0.5
 
 
 class LightGCN(nn.Module):
-    """The mean of `Âˡ E`, for l from 0 to the number of layers."""
+    """The mean of `Âˡ E`, for l from 0 to the number of layers. A user's module takes the place of that mean."""
 
-    def __init__(self, graph: Graph, settings: RecommenderSettings, batch: SeedBatch) -> None:
+    def __init__(self, graph: Graph, run: NetworkRun[RecommenderSettings], batch: SeedBatch) -> None:
         super().__init__()
+        settings = run.settings
         self.layers = settings.layers
         self.neighbours = SparseMatrix.of(normalised_adjacency(graph.unweighted()), batch, symmetric=True)
         shape = graph.n_nodes, settings.hidden
         self.vectors = nn.Parameter(
             batch.draw(lambda rng: START_SPREAD * rng.standard_normal(shape, np.float32))
         )
+        self.module = UserModule(run, self.vectors[0], settings.hidden) if run.module else None
 
     def forward(self) -> Tensor:
+        if self.module:
+            return self.module(self.vectors[0], self.neighbours)
         total: Tensor = self.vectors
         for _ in range(self.layers):
             total = self.vectors + self.neighbours @ total
@@ -54,7 +59,7 @@ def fit_ranking(
     validation: sparse.csr_array | None,
 ) -> Recommender:
     settings, batch = run.settings, SeedBatch(run.seeds, run.device)
-    network, rng, n_users = LightGCN(graph, settings, batch), batch.streams[0], interactions.shape[0]
+    network, rng, n_users = LightGCN(graph, run, batch), batch.streams[0], interactions.shape[0]
     active = np.flatnonzero(graph.degrees)
     user_batches = _batches(active[active < n_users], settings.users, rng)
     item_batches = _batches(active[active >= n_users], settings.negatives, rng)
@@ -89,7 +94,7 @@ def fit_ranking(
         batch,
         replace(run, settings=replace(settings, weight_decay=decay)),
         stopping,
-        anneal=True,
+        schedule=cosine,
     )
     return recommender()
 

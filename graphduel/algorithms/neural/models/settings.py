@@ -12,11 +12,22 @@ Convolution = Literal["gcn", "sage", "gat"]
 _RANGES: list[tuple[set[str], str, Callable[[float], bool]]] = [
     ({"epochs", "weight_decay", "penalty", "neighbours"}, "at least 0", lambda value: value >= 0),
     (
-        {"patience", "lr", "layers", "hidden", "heads", "hops", "users", "negatives"},
+        {
+            "patience",
+            "lr",
+            "layers",
+            "hidden",
+            "dimensions",
+            "directions",
+            "heads",
+            "hops",
+            "users",
+            "negatives",
+        },
         "above 0",
         lambda value: value > 0,
     ),
-    ({"dropout", "hide"}, "at least 0 and below 1", lambda value: 0 <= value < 1),
+    ({"dropout", "word_dropout", "hide"}, "at least 0 and below 1", lambda value: 0 <= value < 1),
 ]
 
 
@@ -58,6 +69,23 @@ class EncoderSettings(EmbeddingSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class DeepSettings(EmbeddingSettings):
+    """`epochs`, `layers` and `hidden` are those of the deepest shape."""
+
+    epochs: int = 300
+    patience: int = 300
+    lr: float = 0.02
+    weight_decay: float = 0.05
+    layers: int = 16
+    hidden: int = 32
+    normalize: Scaling = "length"
+    dropout: float = 0.4
+    word_dropout: float = 0.7
+    choose: bool = True
+    """Whether shallower shapes come first, and validation nodes weigh them."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class AttentionSettings(EncoderSettings):
     heads: int = 4
 
@@ -82,6 +110,27 @@ class LinkSettings(ReconstructionSettings):
 class SampledLinkSettings(LinkSettings):
     neighbours: int = 0
     """How many neighbours each node samples in training. With 0, it takes them all."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairSettings(LinkSettings):
+    decoder: Literal["dot", "mlp", "ncn"] = "dot"
+    """How two nodes' vectors become a score."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastSettings(EncoderSettings):
+    """For a network that aligns two views of a graph. Its last layer has `dimensions` units."""
+
+    epochs: int = 100
+    lr: float = 0.005
+    dropout: float = 0.2
+    directions: int = 64
+    """Wider features are reduced to this many leading singular vectors, which then get `word_dropout`."""
+    word_dropout: float = 0.5
+    dimensions: int = 64
+    threshold: float = 0.7
+    """Pairs drawn at random are pushed below this cosine."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,10 +5,10 @@ from torch import Tensor
 from graphduel.algorithms.neural.models.aggregation import aggregator
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
-from graphduel.algorithms.neural.models.encoder import Encoder
 from graphduel.algorithms.neural.models.settings import Convolution, EncoderSettings
-from graphduel.algorithms.neural.models.targets import Classes, Quantities, Targets
+from graphduel.algorithms.neural.models.targets import targets_of
 from graphduel.algorithms.neural.models.training import Stopping, infer, train
+from graphduel.algorithms.neural.models.user_encoder import encoder_for
 from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
@@ -31,28 +31,17 @@ def fit(
     """
     batch = SeedBatch(run.seeds, run.device)
     neighbours = aggregator(convolution, graph.adjacency, batch) if graph and convolution else None
-    network = Encoder(features, convolution, k or 1, run.settings, batch)
-
-    def targets(given: Array) -> Targets:
-        return Classes(given, batch, metric) if k else Quantities(given, known, batch, metric)
-
-    training = targets(known)
+    network = encoder_for(run, features, convolution, k or 1, batch)
+    training, held_out = targets_of(known, validation, k, metric, batch)
 
     def objective() -> tuple[Tensor, Tensor]:
         outputs = network(neighbours)
         return training.loss(training.pick(outputs.mT)), outputs
 
     stopping = None
-    if validation is not None:
-        held_out = targets(validation)
-
-        def score(_: Tensor) -> Tensor:
-            # The metric alone is too coarse on a few nodes, and the loss alone turns too early.
-            picked = held_out.pick(infer(network, neighbours).mT)
-            return held_out.score(picked) - 0.1 * held_out.loss(picked)
-
-        stopping = Stopping(score=score, every=CHECK_EVERY)
-    train(network, objective, batch, run, stopping, replay=True)
+    if held_out:
+        stopping = Stopping(score=lambda _: held_out.merit(infer(network, neighbours)), every=CHECK_EVERY)
+    train(network, objective, batch, run, stopping, replay=not run.module)
     outputs = infer(network, neighbours).cpu().numpy()
     if k:
         run.record.embedding(outputs[0])

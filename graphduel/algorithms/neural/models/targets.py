@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.special import softmax
 from torch import Tensor
+from torch.nn import functional
 
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.core.arrays import Array
@@ -28,9 +29,30 @@ class Targets(ABC):
     def pick(self, outputs: Tensor) -> Tensor:
         return outputs.gather(2, self.nodes.expand(-1, outputs.shape[1], -1))
 
+    def loss(self, picked: Tensor, among: Tensor | None = None) -> Tensor:
+        """For each seed. `among` is a mask, (seeds, nodes), of the only nodes that count."""
+        if among is None:
+            return (self._errors(picked) * self.weights).sum(1)
+        weights = self.weights * among.gather(1, self.nodes[:, 0])
+        return (self._errors(picked) * weights).sum(1) / weights.sum(1).clamp(min=1e-30)
+
+    def merit(self, outputs: Tensor) -> Tensor:
+        """What chooses an epoch. The metric alone is too coarse on a few nodes, and the loss alone turns too early."""
+        picked = self.pick(outputs.mT)
+        return self.score(picked) - 0.1 * self.loss(picked)
+
+    def as_input(self, n_nodes: int, width: int) -> Tensor:
+        """(seeds, nodes, width + 1): what is known of each node, and then a one. An unknown node has zeros."""
+        rows = functional.pad(self._encoded(width), (0, 1), value=1) * self.is_known[:, :, None]
+        return rows.new_zeros(len(rows), n_nodes, width + 1).scatter_(1, self.nodes.mT.expand_as(rows), rows)
+
     @abstractmethod
-    def loss(self, picked: Tensor) -> Tensor:
-        """For each seed."""
+    def _errors(self, picked: Tensor) -> Tensor:
+        """(seeds, known nodes)."""
+
+    @abstractmethod
+    def _encoded(self, width: int) -> Tensor:
+        """(seeds, known nodes, width)."""
 
     @abstractmethod
     def answers(self, outputs: Array) -> list[Array]:
@@ -54,8 +76,11 @@ class Classes(Targets):
         super().__init__(labels, np.array(weights), metric, batch)
         self.classes = batch.tensor(self.given.clip(min=0)[:, None])
 
-    def loss(self, picked: Tensor) -> Tensor:
-        return -(picked.log_softmax(1).gather(1, self.classes)[:, 0] * self.weights).sum(1)
+    def _errors(self, picked: Tensor) -> Tensor:
+        return -picked.log_softmax(1).gather(1, self.classes)[:, 0]
+
+    def _encoded(self, width: int) -> Tensor:
+        return functional.one_hot(self.classes[:, 0], width).float()
 
     def answers(self, outputs: Array) -> list[Array]:
         probabilities = self._for_metric(outputs.astype(np.float64))
@@ -85,12 +110,26 @@ class Quantities(Targets):
         super().__init__((values - self.centres) / self.spreads, np.isfinite(values) * 1.0, metric, batch)
         self.values = batch.tensor(np.nan_to_num(self.given))
 
-    def loss(self, picked: Tensor) -> Tensor:
+    def _errors(self, picked: Tensor) -> Tensor:
         errors = picked[:, 0] - self.values
-        return ((errors.abs() if self.metric == "mae" else errors.square()) * self.weights).sum(1)
+        return errors.abs() if self.metric == "mae" else errors.square()
+
+    def _encoded(self, width: int) -> Tensor:
+        return self.values[:, :, None]
 
     def answers(self, outputs: Array) -> list[Array]:
         return list(self.centres + self.spreads * outputs[:, :, 0])
 
     def score(self, picked: Tensor) -> Tensor:
         return super().score(picked) if self.metric == "spearman" else -self.loss(picked)
+
+
+def targets_of(
+    known: Array, validation: Array | None, k: int | None, metric: str, batch: SeedBatch
+) -> tuple[Targets, Targets | None]:
+    """For training and for validation: `k` classes or, without `k`, quantities."""
+
+    def targets(given: Array) -> Targets:
+        return Classes(given, batch, metric) if k else Quantities(given, known, batch, metric)
+
+    return targets(known), None if validation is None else targets(validation)

@@ -18,10 +18,24 @@ from graphduel.algorithms.neural.models.settings import TrainingSettings
 from graphduel.core.arrays import Array
 
 CUDA_WARM_UP_STEPS = 3
+WARM_UP = 0.1
 
 T = TypeVar("T")
 Objective = Callable[[], tuple[Tensor, Tensor]]
 """One forward pass. It gives each seed's loss, and the network's output."""
+Schedule = Callable[[float], float]
+"""From the share of the epochs that has passed to a share of the learning rate."""
+
+
+def cosine(progress: float) -> float:
+    return (1 + math.cos(math.pi * progress)) / 2
+
+
+def one_cycle(progress: float) -> float:
+    """A short rise, and then a cosine."""
+    if progress < WARM_UP:
+        return 0.05 + 0.95 * progress / WARM_UP
+    return cosine((progress - WARM_UP) / (1 - WARM_UP))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,23 +62,24 @@ def train(
     stopping: Stopping | None,
     *,
     replay: bool = False,
-    anneal: bool = False,
+    schedule: Schedule | None = None,
     watch: Callable[[int, Tensor], None] | None = None,
 ) -> None:
     """Minimise the objective with Adam, and leave the network with each seed's chosen weights.
 
     Seeds share no weight, so the sum of their losses trains each as if it were alone. Without `stopping`,
     all epochs run. `replay` promises that the objective only ever launches the same kernels on the same
-    tensors. With `anneal`, the rate falls to zero along a cosine.
+    tensors. With a `schedule`, the weight decay is decoupled from the gradient, as in AdamW.
     `watch` sees the output of each epoch until the first seed stops.
     """
-    weights, settings = list(network.parameters()), run.settings
-    update = _adam(weights, settings)
-    progress = _EarlyStopping(weights, settings, stopping or Stopping(keep="last", every=settings.epochs + 1))
+    weights, settings = [weight for weight in network.parameters() if weight.requires_grad], run.settings
+    update = _adam(weights, settings, decoupled=schedule is not None)
+    rule = stopping or Stopping(keep="last", every=settings.epochs + 1)
+    progress = _EarlyStopping([*weights, *network.buffers()], len(batch), settings, rule)
 
     def differentiate() -> tuple[Tensor, Tensor, list[Tensor]]:
         losses, output = objective()
-        gradients = torch.autograd.grad(losses.sum(), weights)
+        gradients = torch.autograd.grad(losses.sum(), weights, materialize_grads=True)
         return losses.detach(), output.detach(), [gradient.contiguous() for gradient in gradients]
 
     step = _as_cuda_graph(differentiate) if replay and batch.device.type == "cuda" else differentiate
@@ -76,7 +91,7 @@ def train(
                 watch(epoch, output)
             if progress.ends_at(epoch, losses, output):
                 break
-            update(gradients, (1 + math.cos(math.pi * epoch / settings.epochs)) / 2 if anneal else 1)
+            update(gradients, schedule(epoch / settings.epochs) if schedule else 1)
     progress.restore()
     run.record.value("epochs", progress.last_epoch[0])
 
@@ -92,11 +107,12 @@ def infer(network: nn.Module, *inputs: object) -> Tensor:
 class _EarlyStopping:
     """A seed that has stopped goes on being computed with the others, but its weights were put aside."""
 
-    def __init__(self, weights: list[nn.Parameter], settings: TrainingSettings, stopping: Stopping) -> None:
+    def __init__(
+        self, weights: list[Tensor], seeds: int, settings: TrainingSettings, stopping: Stopping
+    ) -> None:
         self.weights = [weight.detach() for weight in weights]
         self.kept = [weight.clone() for weight in self.weights]
         self.settings, self.stopping = settings, stopping
-        seeds = len(weights[0])
         self.running = np.ones(seeds, dtype=bool)
         self.best = np.full(seeds, -np.inf)
         self.last_gain = np.zeros(seeds, dtype=np.int64)
@@ -124,21 +140,21 @@ class _EarlyStopping:
     def _keep(self, seeds: Array) -> None:
         if not seeds.any():
             return
-        chosen = (
-            slice(None) if seeds.all() else torch.from_numpy(np.flatnonzero(seeds)).to(self.kept[0].device)
-        )
+        chosen = ... if seeds.all() else torch.from_numpy(np.flatnonzero(seeds)).to(self.kept[0].device)
         for weight, kept in zip(self.weights, self.kept, strict=True):
             kept[chosen] = weight[chosen]
 
 
-def _adam(weights: list[nn.Parameter], settings: TrainingSettings) -> Callable[[list[Tensor], float], None]:
+def _adam(
+    weights: list[nn.Parameter], settings: TrainingSettings, decoupled: bool
+) -> Callable[[list[Tensor], float], None]:
     """Fused Adam as a function: on a small graph, the wrapper of `torch.optim.Adam` outweighs its step."""
     values = [weight.detach() for weight in weights]
     means = [torch.zeros_like(value) for value in values]
     squares = [torch.zeros_like(value) for value in values]
     steps = [value.new_zeros(()) for value in values]
     options: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
-    options |= {"weight_decay": settings.weight_decay, "fused": True}
+    options |= {"weight_decay": settings.weight_decay, "decoupled_weight_decay": decoupled, "fused": True}
     return lambda gradients, share: adam(
         values, gradients, means, squares, [], steps, lr=share * settings.lr, **options
     )

@@ -20,6 +20,13 @@ def heuristics(graph: Graph, pairs: Array) -> Array:
     return scores
 
 
+def triangles(graph: Graph) -> Array:
+    """How many each node is in."""
+    edges = graph.edges()
+    on_edge = heuristics(graph, edges)[:, COMMON_NEIGHBORS]
+    return np.bincount(edges.ravel(), on_edge.repeat(2), graph.n_nodes) / 2
+
+
 def common_neighbour_matrix(graph: Graph, pairs: Array) -> sparse.csr_array:
     """An m × n matrix with a one for each common neighbour of each pair."""
     counts = heuristics(graph, pairs)[:, COMMON_NEIGHBORS].astype(np.int64)

@@ -1,0 +1,121 @@
+"""Every cheap sign of a link, and examples to learn from. link-stack and pair-gnn read the same columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphduel.algorithms.ops.edge_folds import Fold, hidden_folds
+from graphduel.algorithms.ops.features import cosines, reduced_features
+from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
+from graphduel.algorithms.ops.kernels.walks import walks_between
+from graphduel.algorithms.ops.link_context import LinkContext
+from graphduel.algorithms.ops.propagation import powers, with_loops
+from graphduel.algorithms.ops.scaling import Scaling, scaled_features
+from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.seeds import stream
+from graphduel.core.sharing import shared
+from graphduel.datasets.graph import Graph
+from graphduel.tasks.known_links import Links
+
+MAX_POSITIVES = 8000
+NEAREST = 20
+NEAR_WEIGHT, DIMENSIONS = 0.2, 256
+WALK_LENGTH, WALK_TOLERANCE, DAMPING = 6, 1e-3, 0.85
+FEATURE_HOPS = (1, 2, 8)
+NOISE_HOPS, NOISE_WIDTH = (4, 16), 64
+
+
+@dataclass(frozen=True)
+class PairColumns:
+    noise: Array
+    exact: Matrix | None
+    reduced: Array | None
+
+    @classmethod
+    def of(
+        cls,
+        graph: Graph,
+        features: Matrix | None,
+        seed: int,
+        normalize: Scaling,
+        dimensions: int = DIMENSIONS,
+    ) -> "PairColumns":
+        noise = stream(seed, "noise").standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
+        if features is None:
+            return cls(noise, None, None)
+        return cls(
+            noise,
+            scaled_features(features, normalize),
+            reduced_features(features, dimensions, seed, normalize),
+        )
+
+    def __call__(self, known: Links, pairs: Array) -> Array:
+        """A row for each pair, from these links alone."""
+        ends, plain = np.sort(pairs, axis=1), known.graph.unweighted()
+        alike = [] if self.reduced is None else _feature_columns(plain, self.exact, self.reduced, ends)
+        by_kind = [np.log1p(plain.degrees[ends])] if known.n_first else []
+        return np.column_stack(
+            [*_structure_columns(plain, self.noise, ends), *alike, *by_kind, LinkContext(known)(pairs)]
+        )
+
+
+@shared
+def described_examples(
+    links: Links, describe: PairColumns, seed: int, near: float = NEAR_WEIGHT
+) -> tuple[Array, Array, Array]:
+    """The columns of hidden edges and of non-edges, which is which, and what each weighs."""
+    rng, tables, linked, weights = np.random.default_rng(seed), [], [], []
+    for fold in hidden_folds(links, rng, MAX_POSITIVES):
+        kinds = [fold.positives, *_negatives(fold, rng)]
+        counts = [len(pairs) for pairs in kinds]
+        tables.append(describe(fold.rest, np.concatenate(kinds)))
+        linked.append(np.repeat([True, False, False, False], counts))
+        # Near non-edges teach the top of a ranking, but at full weight they would make nearness look bad.
+        weights.append(np.repeat([1.0, 2.0, 2.0, near], counts))
+    return np.concatenate(tables), np.concatenate(linked), np.concatenate(weights)
+
+
+def _negatives(fold: Fold, rng: np.random.Generator) -> list[Array]:
+    """Non-edges of three kinds: uniform, keeping an end of a positive, and from such an end to a node near it."""
+    ends = fold.positives.ravel()
+    one_end = rng.permuted(fold.positives, axis=1)[:, 0]
+    anywhere = fold.space.around(ends, np.arange(len(ends)) % 2, 1, rng)[:, 0]
+    nearest = fold.space.around(one_end, one_end != fold.positives[:, 0], NEAREST, rng, fold.rest.graph)
+    drawn = rng.permuted(np.broadcast_to(np.arange(NEAREST), nearest.shape[:2]), axis=1)[:, 0]
+    nearby = nearest[np.arange(len(nearest)), drawn]
+    return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
+
+
+def _structure_columns(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
+    shared = heuristics(graph, pairs)[:, :PREFERENTIAL_ATTACHMENT]
+    log_degrees = np.log1p(np.sort(graph.degrees[pairs], axis=1))
+    counts, chances = walks_between(graph, pairs, WALK_LENGTH, WALK_TOLERANCE)
+    smoothed = enumerate(powers(with_loops(graph.adjacency), noise, max(NOISE_HOPS)), 1)
+    return [
+        np.log1p(shared),
+        shared[:, 0] > 0,
+        log_degrees,
+        log_degrees == 0,
+        log_degrees.prod(axis=1),
+        np.log1p(counts[:, 2]),
+        np.log(chances[:, 2] + 1e-4),
+        np.log((chances * DAMPING ** np.arange(WALK_LENGTH)).sum(axis=1) + 1e-5),
+        # Smoothed noise is alike where long walks from the two nodes end in the same places.
+        *(cosines(points, pairs) for hop, points in smoothed if hop in NOISE_HOPS),
+    ]
+
+
+def _feature_columns(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
+    """Cosines of the two nodes' features, of their surroundings', and of each node's with the other's."""
+    own = unit_rows(reduced)
+    columns = [cosines(exact, pairs), row_dots(own, own, pairs)]
+    for hop, points in enumerate(powers(with_loops(graph.adjacency), reduced, max(FEATURE_HOPS)), 1):
+        if hop in FEATURE_HOPS:
+            around = unit_rows(points)
+            columns += [
+                row_dots(around, around, pairs),
+                row_dots(own, around, pairs) + row_dots(around, own, pairs),
+                # A node that resembles everyone needs a higher cosine to stand out.
+                (around @ around.mean(axis=0))[pairs].sum(axis=1),
+            ]
+    return columns
