@@ -15,6 +15,8 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+      # The runner has no GPU, and PyPI's own build of PyTorch would bring gigabytes of NVIDIA libraries.
+      - run: pip install torch --index-url https://download.pytorch.org/whl/cpu
       # requirements.txt names graphduel by its git URL, at a fixed commit.
       - run: pip install -r requirements.txt
       - run: graphduel plugin test my_method.py

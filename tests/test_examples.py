@@ -52,3 +52,8 @@ def test_the_notebook_runs_and_shows_the_leaderboard(tmp_path):
     ]
     assert any("walktrap:steps=2" in page for page in pages)
     assert set(pd.read_csv(tmp_path / "results/results.csv").status) == {"ok"}
+
+
+def test_the_workflow_takes_the_cpu_build_of_pytorch_before_anything_needs_it():
+    steps = (Path(__file__).parents[1] / "examples/github-actions.yml").read_text(encoding="utf-8")
+    assert steps.index("whl/cpu") < steps.index("-r requirements.txt")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from graphduel.bench.console import console
 from graphduel.bench.folder import mark_starting
 from graphduel.bench.planning.job import Limits
 from graphduel.bench.planning.request import Request
+from graphduel.bench.plugins.global_state import restoring_generators_and_style
 from graphduel.bench.runner import running
 from graphduel.core import defaults
 from graphduel.core.errors import unknown
@@ -42,6 +44,7 @@ class Leaderboard:
     _run: Results
     """Its own, since a later run may use the same folder."""
 
+    @restoring_generators_and_style()
     def export(
         self,
         task: str,
@@ -89,6 +92,7 @@ class Leaderboard:
         return self._html
 
 
+@restoring_generators_and_style()
 def run(
     suite: str | Path = defaults.SUITE,
     *,
@@ -207,9 +211,9 @@ def run(
 
 
 def _read_options(given: dict[str, Any]) -> ReadOptions:
-    valid = [*run.__kwdefaults__, *ReadOptions.__dataclass_fields__]  # type: ignore[misc]
-    for name in given.keys() - valid:
-        raise unknown("argument", name, valid)
+    fields = ReadOptions.__dataclass_fields__
+    for name in given.keys() - fields.keys():
+        raise unknown("argument", name, [*signature(run).parameters, *fields])
     return ReadOptions(**given)
 
 

@@ -1,11 +1,10 @@
 """The libraries and the machine that a result depends on."""
 
-import os
 import platform
 from functools import cache
 from importlib import metadata
 
-import psutil
+from graphduel.bench.allocation import cores, memory_bytes
 
 LIBRARIES = {
     "community": "python-louvain",
@@ -37,17 +36,11 @@ def library_version(module: str) -> str:
 _distributions = cache(metadata.packages_distributions)
 
 
-def cores() -> int:
-    """Those that this process may use."""
-    process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
-
-
 @cache
 def hardware() -> str:
     from llvmlite.binding import get_host_cpu_name
 
-    memory = psutil.virtual_memory().total / 2**30
+    memory = memory_bytes() / 2**30
     return (
         f"{platform.system()} {platform.machine()} ({get_host_cpu_name()}), {cores()} cores, {memory:.0f} GB"
     )

@@ -13,20 +13,20 @@ import numpy as np
 import pandas as pd
 
 from graphduel.bench.execution import actions
+from graphduel.bench.execution.gpu import require_gpus
 from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.planning.data import name_of_path
 from graphduel.bench.planning.experiments import Experiment
 from graphduel.bench.planning.job import Limits, Payloads
 from graphduel.bench.planning.request import Request, prepare
 from graphduel.bench.plugins.dependencies import FileHashes
-from graphduel.bench.runner import require_gpu
 from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import name_of, require
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.reports.table import safe_csv
-from graphduel.results.records import DatasetInfo, Results
+from graphduel.results.records import DatasetInfo, Names, Results
 from graphduel.results.store import Store
 from graphduel.verdicts.boards import Board, boards_of
 
@@ -57,6 +57,7 @@ def export_stored(store: Store, wanted: Wanted, limits: Limits, warn: Callable[[
     """For a run whose graphs and plugins are files, which are read again."""
     results = store.results()
     origin, provenance = results.origin, results.provenance
+    _refuse_earlier_row(store, results, wanted)
     require(
         not origin.has_objects,
         "This run was given objects in Python. Call .export() on what graphduel.run returned.",
@@ -79,13 +80,30 @@ def export_stored(store: Store, wanted: Wanted, limits: Limits, warn: Callable[[
         return export(request, results, wanted, warn)
 
 
+def _refuse_earlier_row(store: Store, results: Results, wanted: Wanted) -> None:
+    """One that a later command in the same folder took off the report."""
+    asked = wanted.task, None if _is_newer(wanted.dataset, results) else wanted.dataset, wanted.algorithm
+
+    def is_asked(names: Names) -> bool:
+        return all(given in (None, label, name_of(label)) for given, label in zip(asked, names, strict=True))
+
+    if any(is_asked(run.names) for run in results.runs):
+        return
+    for plan in store.earlier_plans():
+        require(
+            not any(map(is_asked, plan.rows)),
+            f"That row is from an earlier command in {store.path.parent}, whose report was replaced. "
+            f"Run it again with the same --out, which reuses its scores: {plan.command}",
+        )
+
+
 def export(request: Request, results: Results, wanted: Wanted, warn: Callable[[str], None]) -> pd.DataFrame:
     require(wanted.top is None or wanted.top >= 1, f"--top must be at least 1, not {wanted.top}.")
     task, is_newer = _choose("task", wanted.task, list(results.tasks)), _is_newer(wanted.dataset, results)
     board = _board(results, task, wanted, is_newer)
     algorithm = wanted.algorithm or _recommended(board, warn)
     if request.device == "cuda":
-        require_gpu()
+        require_gpus()
     objects = [item for item in (*request.tasks, *request.algorithms) if not isinstance(item, str)]
     single = replace(request, tasks=[task], algorithms=[algorithm], plugins=[*request.plugins, *objects])
     single = replace(

@@ -91,6 +91,7 @@ def mark_starting(path: Path) -> None:
 
 def write_whole(files: Mapping[Path, bytes]) -> None:
     """Write all the files beside their places, and only then move them in."""
+    files = {path.resolve(): content for path, content in files.items()}  # a link stays a link
     drafts = {path: path.with_name(f".{path.name}.graphduel-draft") for path in files}
     try:
         for path, draft in drafts.items():

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
-from itertools import chain, count
+from itertools import chain, count, cycle, islice
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
-from graphduel.bench.environment import cores
+from graphduel.bench.allocation import default_jobs
 from graphduel.bench.execution.executor import Executor
+from graphduel.bench.execution.gpu import require_gpus
 from graphduel.bench.execution.progress import showing_progress
 from graphduel.bench.execution.reuse import RunCache
 from graphduel.bench.execution.schedule import Scheduler
@@ -22,8 +23,7 @@ from graphduel.bench.folder import REPORT_FILES, STARTING, Folder, explaining_di
 from graphduel.bench.planning.job import Limits, Payloads
 from graphduel.bench.planning.plan import PlannedRun
 from graphduel.bench.planning.request import Prepared, Request, prepare
-from graphduel.bench.tuning import tuned
-from graphduel.core.errors import UsageError
+from graphduel.bench.tuning import quiet_search, tuned
 from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
 from graphduel.reports.columns import column_sentences, kinds_of_edges
@@ -43,8 +43,8 @@ def running(
     On an interrupt it writes the report of what finished before it passes the interrupt on.
     """
     require(jobs is None or jobs >= 1, f"--jobs must be at least 1, not {jobs}.")
-    if request.device == "cuda" and not scheduler:
-        require_gpu()
+    gpus = require_gpus() if request.device == "cuda" and not scheduler else []
+    on_gpus = len(gpus) if gpus and not jobs else None
     start = time.monotonic()
     with closing(Payloads()) as payloads:
         with explaining_disk(Path("the temporary folder")):
@@ -58,16 +58,27 @@ def running(
             is_auto = prepared.info.provenance.auto_seeds
             tune = partial(tuned, count=request.tune, cache=cache) if request.tune else None
             try:
-                with executors(request.limits, jobs, scheduler, None if is_auto else len(pending)) as pool:
+                with (
+                    executors(
+                        request.limits, jobs, scheduler, None if is_auto else len(pending), gpus, console
+                    ) as pool,
+                    quiet_search() if tune else nullcontext(),
+                ):
                     specs, keys = (run.spec for run in prepared.plan.runs), (run.key for run in pending)
-                    folder.store.set_plan(prepared.info, specs, prepared.plan.graph_arrays, keys)
+                    if replaced := folder.store.set_plan(
+                        prepared.info, specs, prepared.plan.graph_arrays, keys
+                    ):
+                        console.print(
+                            f"This replaces the earlier report in {out}. Its scores stay in the store, "
+                            f"and its command brings it back: {replaced.command}"
+                        )
                     (out / STARTING).unlink(missing_ok=True)
                     later = _later_rounds(prepared, folder.store, cache, console) if is_auto else ()
                     for runs in filter(None, chain([pending], later)):
                         with showing_progress(runs, console) as on_finish:
                             # Imported now, so that an interrupt need not wait for it.
                             Scheduler(runs, payloads, cache, tune, on_finish).run(
-                                pool, meanwhile=lambda: import_module("graphduel.reports.files")
+                                pool, lambda: import_module("graphduel.reports.files"), on_gpus
                             )
                         computed += len(runs)
                 console.print("Writing the report.")
@@ -152,28 +163,25 @@ def _introduce(prepared: Prepared, console: Console) -> None:
 
 @contextmanager
 def executors(
-    limits: Limits, jobs: int | None, scheduler: str | None, runs: int | None
+    limits: Limits,
+    jobs: int | None,
+    scheduler: str | None,
+    runs: int | None,
+    gpus: list[str],
+    console: Console,
 ) -> Iterator[list[Executor]]:
-    """`runs` is how many there will be, if that is known."""
+    """`runs` is how many there will be, if that is known. The executors take the GPUs in turn."""
     if scheduler is None:
-        most = jobs or cores() // limits.threads
+        most = jobs or default_jobs(limits.threads)
         size = max(most if runs is None else min(most, runs), 1)
         with ExitStack() as stack:
-            yield [stack.enter_context(closing(Supervisor(limits, size))) for _ in range(size)]
+            own = islice(cycle(gpus or [None]), size)
+            yield [stack.enter_context(closing(Supervisor(limits, size, gpu=gpu))) for gpu in own]
         return
     from graphduel.bench.execution.cluster import Cluster, Slot
 
-    with closing(Cluster(scheduler, limits)) as cluster:
+    with closing(Cluster(scheduler, limits, console.print)) as cluster:
         yield [Slot(cluster, number) for number in range(jobs or len(cluster.places()))]
-
-
-def require_gpu() -> None:
-    import torch
-
-    if not torch.cuda.is_available():
-        raise UsageError(
-            f"--device cuda needs a GPU, and PyTorch {torch.__version__} finds none. Leave it out to use the CPU."
-        )
 
 
 def _pending(runs: list[PlannedRun], cache: RunCache | None) -> list[PlannedRun]:

@@ -1,6 +1,7 @@
 """Equal tuning: the same number of seeded Optuna trials for each run, none of which sees a test answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -23,6 +24,19 @@ from graphduel.verdicts.statistics import pareto_front
 
 RANDOM_TRIALS = 5
 """Trials before the sampler starts to learn from the earlier ones."""
+
+
+@contextmanager
+def quiet_search() -> Iterator[None]:
+    """Optuna would log every trial."""
+    from optuna import logging
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
 
 
 def tuned(run: PlannedRun, execute: Execute, count: int, cache: RunCache) -> Finished[AnswerArrays]:
@@ -82,7 +96,6 @@ def _search(
 ) -> list[Trial]:
     import optuna
 
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
     distributions = {name: _distribution(values, defaults[name]) for name, values in space.items()}
     sampler = optuna.samplers.TPESampler(n_startup_trials=RANDOM_TRIALS, seed=derived_seed(seed, "tuning"))
     study = optuna.create_study(directions=["maximize"] * len(signs), sampler=sampler)

@@ -80,23 +80,8 @@ def show(
     """Show a dataset as graphduel reads it."""
     from graphduel.bench.planning.data import choose_datasets, dataset_summary, require_use
     from graphduel.bench.plugins.registry import Registry
-    from graphduel.datasets.io.options import ReadOptions
 
-    reading = ReadOptions(
-        labels,
-        features,
-        source,
-        target,
-        weight,
-        header,
-        split,
-        exclude,
-        time,
-        directed,
-        bipartite,
-        above,
-        encoding,
-    ).for_tasks(map(name_of, task or []))
+    reading = options.reading(locals()).for_tasks(map(name_of, task or []))
     choice, *more = choose_datasets(dataset, Registry(plugins or [], only_datasets=True), reading, None)
     if more:
         raise UsageError(f"Show one dataset at a time: {dataset} is a sweep.")

@@ -1,13 +1,12 @@
 """The `graphduel` command: its subcommands, and its exit status."""
 
-import io
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
-from graphduel.bench.console import console
+from graphduel.bench.console import console, spell_out_what_streams_lack
 from graphduel.cli import catalogue, plugin, results, run
 from graphduel.core.errors import UsageError
 
@@ -46,8 +45,7 @@ def main() -> None:
     # A CI's or a batch queue's request to stop is treated as Ctrl-C, which a background job would else ignore.
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    spell_out_what_streams_lack()
     invoke()
 
 

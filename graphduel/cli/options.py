@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from graphduel.datasets.io.options import ReadOptions
 
 OWN_GRAPH, RUNNING = "Your own graph", "Running"
 
@@ -67,8 +70,16 @@ Memory = Annotated[
     typer.Option(
         metavar="GB",
         help="The memory limit of each run.",
-        show_default="80% of the machine's, shared",
+        show_default="80% of what is allowed, shared",
         rich_help_panel=RUNNING,
     ),
 ]
 RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a run.")]
+
+
+def reading(arguments: dict[str, object]) -> "ReadOptions":
+    """From a command's arguments, those that say how to read the user's graph."""
+    from graphduel.datasets.io.options import ReadOptions
+
+    given: dict[str, Any] = {name: arguments.get(name) for name in ReadOptions.__dataclass_fields__}
+    return ReadOptions(**given)

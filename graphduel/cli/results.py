@@ -137,23 +137,8 @@ def export(
     from graphduel.bench.export import ExportFailed, Wanted, export_stored, table_bytes
     from graphduel.bench.folder import Folder
     from graphduel.bench.planning.job import Limits
-    from graphduel.datasets.io.options import ReadOptions
 
-    reading = ReadOptions(
-        labels,
-        features,
-        source,
-        target,
-        weight,
-        header,
-        split,
-        exclude,
-        time,
-        directed,
-        bipartite,
-        above,
-        encoding,
-    )
+    reading = options.reading(locals())
     wanted = Wanted(task, algorithm, dataset, top, held_out, reading)
     with Folder.open(folder) as opened:
         opened.claim([to.absolute()] if to else [])

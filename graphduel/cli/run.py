@@ -90,7 +90,6 @@ def run(
     from graphduel.bench.planning.job import Limits
     from graphduel.bench.planning.request import Request
     from graphduel.bench.runner import preview, running
-    from graphduel.datasets.io.options import ReadOptions
 
     if not dry_run:
         mark_starting(out)
@@ -104,21 +103,7 @@ def run(
         seeds=int(seeds) if seeds and seeds.isdecimal() else seeds,
         margin=margin,
         budget=budget,
-        options=ReadOptions(
-            labels,
-            features,
-            source,
-            target,
-            weight,
-            header,
-            split,
-            exclude,
-            time,
-            directed,
-            bipartite,
-            above,
-            encoding,
-        ),
+        options=options.reading(locals()),
         tune=tune,
         device=device,
     )

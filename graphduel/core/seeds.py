@@ -36,11 +36,12 @@ _enclosing_seeds: list[int] = []
 def seeded(seed: int) -> Iterator[None]:
     """Seed the global generators of Python (and so igraph), NumPy and a loaded PyTorch, then restore them.
 
-    If PyTorch is first imported inside, it leaves as the enclosing block would have seeded it.
+    If PyTorch or CUDA first starts inside, it leaves as the enclosing block would have seeded it.
     """
     torch = _loaded_torch()
     python_state, numpy_state = random.getstate(), np.random.get_state()
     torch_state = torch.get_rng_state() if torch else None
+    cuda_states = torch.cuda.get_rng_state_all() if torch and torch.cuda.is_initialized() else None
     random.seed(seed)
     np.random.seed(seed)
     if torch:
@@ -54,6 +55,10 @@ def seeded(seed: int) -> Iterator[None]:
         np.random.set_state(numpy_state)
         if torch:
             torch.set_rng_state(torch_state)
+            if cuda_states is not None:
+                torch.cuda.set_rng_state_all(cuda_states)
+            elif _enclosing_seeds:
+                torch.cuda.manual_seed_all(_enclosing_seeds[-1])
         elif _enclosing_seeds and (torch := _loaded_torch()):
             torch.manual_seed(_enclosing_seeds[-1])
 

@@ -345,6 +345,14 @@ class Provenance:
 
 
 @dataclass(frozen=True)
+class EarlierPlan:
+    """A command whose report another has replaced, and the rows that went with it."""
+
+    command: str
+    rows: list[Names]
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where a plan's data came from, so that an export can read it again."""
 

@@ -16,13 +16,17 @@ import numpy as np
 from graphduel.core.arrays import Array
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
+from graphduel.results.disks import is_local
 from graphduel.results.migrations import FORMAT_VERSION, migrate
 from graphduel.results.records import (
     AnswerArrays,
     Dependencies,
+    EarlierPlan,
     GraphArrays,
+    Names,
     Outcome,
     PlanInfo,
+    Provenance,
     Results,
     Run,
     RunSpec,
@@ -31,8 +35,12 @@ from graphduel.results.records import (
 T = TypeVar("T")
 
 FILE_NAME = "results.sqlite"
+EARLIER, MAX_EARLIER_PLANS = "earlier_plans", 20
 APPLICATION_ID = int.from_bytes(b"GDUL")
 
+_LOCKING_ERRORS = tuple(
+    f"SQLITE_{name}" for name in ("PROTOCOL", "IOERR_LOCK", "IOERR_RDLOCK", "IOERR_SHMLOCK", "IOERR_SHMMAP")
+)
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE runs (
@@ -80,9 +88,12 @@ class Store:
 
     @contextmanager
     def writing_often(self) -> Iterator[None]:
-        """A write-ahead log makes commits cheap. It is folded back after, so that the store is one file."""
+        """A write-ahead log makes commits cheap. It is folded back after, so that the store is one file.
+
+        The log needs memory that is shared through a file, which a network file system does not give.
+        """
         with self._transaction() as database:
-            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA journal_mode = {'WAL' if is_local(self.path) else 'DELETE'}")
             database.execute("PRAGMA synchronous = NORMAL")
         try:
             yield
@@ -109,14 +120,35 @@ class Store:
         runs: Iterable[RunSpec],
         graphs: Mapping[str, GraphArrays],
         pending: Iterable[str],
-    ) -> None:
-        """Make this the plan that reports show. Earlier runs stay to be reused, but for the `pending` keys."""
+    ) -> EarlierPlan | None:
+        """Make this the plan that reports show. Earlier runs stay to be reused, but for the `pending` keys.
+
+        Returns the plan before it, if that had rows with scores which this one lacks.
+        """
+        runs = list(runs)
         with self._transaction() as database:
+            replaced = self._retire_plan({run.names for run in runs})
             database.execute("DELETE FROM plan")
             database.execute("DELETE FROM runs WHERE NOT reusable")
             for label, arrays in graphs.items():
                 self._put_arrays(f"dataset:{label}", vars(arrays))
             self.extend_plan(info, runs, pending)
+        return replaced
+
+    def earlier_plans(self) -> list[EarlierPlan]:
+        """The latest first."""
+        return self._record(
+            list[EarlierPlan], "SELECT ifnull((SELECT value FROM about WHERE name = ?), '[]')", EARLIER
+        )
+
+    def _retire_plan(self, staying: set[Names]) -> EarlierPlan | None:
+        query = "SELECT DISTINCT task, dataset, algorithm FROM plan JOIN runs USING (key) WHERE status = 'ok'"
+        if not (rows := [names for names in self._connection.execute(query) if names not in staying]):
+            return None
+        command = self._record(Provenance, "SELECT value FROM about WHERE name = ?", "provenance").command
+        plans = [EarlierPlan(command, rows), *self.earlier_plans()][:MAX_EARLIER_PLANS]
+        self._connection.execute("REPLACE INTO about VALUES (?, ?)", (EARLIER, _json(plans)))
+        return plans[0]
 
     def extend_plan(self, info: PlanInfo, runs: Iterable[RunSpec], pending: Iterable[str]) -> None:
         """Add a later round's runs."""
@@ -271,7 +303,9 @@ def _explaining(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, json.JSONDecodeError, msgspec.ValidationError) as error:
         name = getattr(error, "sqlite_errorname", "")
-        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        if name.startswith(_LOCKING_ERRORS):
+            advice = "Its file system cannot lock files as SQLite needs. Choose an --out on a local disk."
+        elif name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             advice = "The disk may be full. Finished runs are kept: make room and run the same command."
         elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             advice = "It is read-only, or its folder is. Copy the folder, or choose another --out."

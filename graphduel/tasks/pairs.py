@@ -1,9 +1,9 @@
 """Pairs of nodes that are not edges: drawn uniformly, or around given nodes. Algorithms may use these too."""
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
 
 MAX_HOPS = 4
@@ -16,7 +16,7 @@ def is_edge(graph: Graph, pairs: Array) -> Array:
     return _is_edge(graph.adjacency.indptr, graph.adjacency.indices, ends)
 
 
-@njit(cache=True)
+@kernel
 def _is_edge(indptr: Array, indices: Array, pairs: Array) -> Array:
     found = np.empty(len(pairs), dtype=np.bool_)
     for row in range(len(pairs)):
@@ -93,7 +93,7 @@ def partners(
     )
 
 
-@njit(cache=True)
+@kernel
 def _partners(
     indptr: Array,
     indices: Array,
@@ -133,7 +133,7 @@ def _partners(
     return chosen
 
 
-@njit(cache=True)
+@kernel
 def _spread(
     indptr: Array, indices: Array, queue: Array, start: int, end: int, mass: Array, reached: Array, row: int
 ) -> int:
@@ -155,7 +155,7 @@ def _spread(
     return tail
 
 
-@njit(cache=True)
+@kernel
 def _take_heaviest(
     candidates: Array, mass: Array, taken: Array, row: int, best: Array, filled: int, wanted: int
 ) -> int:

@@ -1,4 +1,5 @@
 import hashlib
+import os
 import subprocess
 import sys
 import threading
@@ -16,7 +17,8 @@ CONTENT = b"1 2\n2 3\n"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        status, body, length = self.server.answer
+        is_refused = self.server.requests <= self.server.refusals
+        status, body, length = (429, b"", 0) if is_refused else self.server.answer
         time.sleep(self.server.delay)
         self.send_response(status)
         self.send_header("Content-Length", str(length))
@@ -34,6 +36,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.delay, server.answer = 0, 0, (200, CONTENT, len(CONTENT))
+        server.refusals = 0
         url = f"http://127.0.0.1:{server.server_port}/edges.txt"
         server.file = RemoteFile(
             "owner/repository/edges.txt", url, hashlib.sha256(CONTENT).hexdigest(), "MIT"
@@ -72,7 +75,7 @@ def test_a_bad_download_says_what_to_do_and_leaves_nothing(server, tmp_path, ans
 def test_two_processes_share_one_download(server):
     server.delay = 0.5
     script = f"""
-import filelock, pooch, requests
+import filelock, requests
 from graphduel.datasets.public.download import RemoteFile
 print(flush=True), input()
 assert {server.file!r}.fetch("tiny").read_bytes() == {CONTENT!r}
@@ -101,3 +104,22 @@ def test_a_mirror_is_checked_and_nothing_is_downloaded(server, tmp_path, monkeyp
         server.file.fetch("tiny")
     copy.write_bytes(CONTENT)
     assert (server.file.fetch("tiny"), server.requests) == (copy, 0)
+
+
+def test_a_busy_server_is_asked_again_and_others_may_read_the_file(server):
+    server.refusals, umask = 1, os.umask(0o022)
+    try:
+        copy = server.file.fetch("tiny")
+    finally:
+        os.umask(umask)
+    assert (copy.read_bytes(), server.requests, copy.stat().st_mode & 0o777) == (CONTENT, 2, 0o644)
+
+
+def test_a_broken_proxy_is_named_and_the_hash_is_not_blamed(server, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", "http://")
+    with pytest.raises(UsageError, match="proxy URL") as caught:
+        server.file.fetch("tiny")
+    assert "sha256" not in str(caught.value)
+    assert server.requests == 0

@@ -327,7 +327,7 @@ def test_wrong_objects_are_refused(data, given, phrase):
 def test_the_catalogue_and_a_matrix_need_no_heavy_import():
     script = """
 import sys, scipy.sparse, graphduel.datasets.catalogue, graphduel.datasets.io.convert as convert
-assert not {"pandas", "pyarrow", "networkx", "sklearn", "pooch"} & set(sys.modules)
+assert not {"pandas", "pyarrow", "networkx", "sklearn", "requests"} & set(sys.modules)
 convert.as_dataset(scipy.sparse.eye_array(3, k=1))
 assert "torch" not in sys.modules
 """

@@ -18,8 +18,8 @@ from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 
 MAX_CLASSES = 100
-PATIENCE = 15
-UNCHECKED_TREES = 100
+PATIENCE = 10
+UNCHECKED_TREES = 60
 """Without validation nodes, boosting stops here."""
 SPACE = {
     "lr": (0.004, 0.3, "log"),
@@ -36,7 +36,7 @@ SPACE = {
 class TreeSettings:
     trees: int = 1000
     """At most this many rounds."""
-    lr: float = 0.06
+    lr: float = 0.1
     leaves: int = 16
     min_leaf: int = 20
     column_share: float = 0.2

@@ -24,7 +24,7 @@ KEPT_OUTPUT = 4000
 class WorkerProcess:
     """Started afresh, never forked, and without running the caller's main script again."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, gpu: str | None = None) -> None:
         self._mark = tempfile.mkdtemp(prefix="graphduel-")
         environment = os.environ | {f"{library}_NUM_THREADS": str(threads) for library in THREAD_VARIABLES}
         environment |= {
@@ -34,6 +34,7 @@ class WorkerProcess:
             "PYTHONFAULTHANDLER": "1",
             "PYTHONUTF8": "1",
         }
+        environment |= {} if gpu is None else {"CUDA_VISIBLE_DEVICES": gpu}
         environment.pop(guard.MARK, None)
         pipe = subprocess.PIPE
         # Each in its own session, so that a signal to graphduel's process group reaches graphduel alone.
@@ -54,6 +55,7 @@ class WorkerProcess:
             start_new_session=True,
         )
         self._process = psutil.Process(self._worker.pid)
+        self._lineage: set[psutil.Process] | None = None
         self.read: Dependencies | None = None
         """What its plugin has read."""
         self._output = b""
@@ -80,7 +82,9 @@ class WorkerProcess:
 
     def descendants_bytes(self) -> int:
         """Zero if it has none. This reads the whole process table."""
-        return sum(memory_of(child).resident for child in guard.family(self._mark) - {self._process})
+        if self._lineage is None:
+            return 0
+        return sum(memory_of(child).resident for child in guard.family(self._mark) - self._lineage)
 
     def cause_of_death(self) -> str:
         """Empty while it lives."""
@@ -105,7 +109,10 @@ class WorkerProcess:
         return self._output.decode(errors="replace")
 
     def _read(self) -> None:
-        with self._worker.stdout as replies, suppress(EOFError, pickle.UnpicklingError):
+        with self._worker.stdout as replies, suppress(EOFError, pickle.UnpicklingError, psutil.Error):
+            # In a virtual environment on Windows, what we started is a launcher, and the worker is its child.
+            self._process = psutil.Process(pickle.load(replies)[1])
+            self._lineage = {self._process, *self._process.parents()}
             while True:
                 self._inbox.put(pickle.load(replies))
 

@@ -23,6 +23,7 @@ Execute = Callable[[Action[AnswerArrays], Job], list[Finished[AnswerArrays]]]
 Tuner = Callable[[PlannedRun, Execute], Finished[AnswerArrays]]
 
 QUICK_SECONDS, TIER_RATIO = 2.0, 4.0
+MAX_BATCH = 64
 
 
 class Place(NamedTuple):
@@ -36,6 +37,7 @@ class Place(NamedTuple):
     plugins: int
     dataset: int
     seed: int
+    needs_gpu: bool = False
 
 
 class Scheduler:
@@ -62,14 +64,23 @@ class Scheduler:
                 plugins.setdefault(first.job.plugins, len(plugins)),
                 datasets.setdefault(first.experiment.dataset.label, len(datasets)),
                 first.seed,
+                first.job.device == "cuda",
             )
             self._waiting[place].append([first, *rest])
 
-    def run(self, executors: Sequence[Executor], meanwhile: Callable[[], object]) -> None:
-        """Returns when all have ended. On an error or an interrupt, it first stops every job."""
+    def run(
+        self, executors: Sequence[Executor], meanwhile: Callable[[], object], on_gpus: int | None = None
+    ) -> None:
+        """Returns when all have ended. On an error or an interrupt, it first stops every job.
+
+        With `on_gpus`, only that many executors take the jobs that need a GPU.
+        """
         with ThreadPoolExecutor(len(executors)) as threads:
             try:
-                working = [threads.submit(self._work, executor) for executor in executors]
+                working = [
+                    threads.submit(self._work, executor, on_gpus is None or number < on_gpus)
+                    for number, executor in enumerate(executors)
+                ]
                 meanwhile()
                 while working:
                     # With a timeout, as Windows delivers Ctrl-C only between waits.
@@ -80,13 +91,13 @@ class Scheduler:
             finally:
                 self._stop.set()
 
-    def _work(self, executor: Executor) -> None:
+    def _work(self, executor: Executor, has_gpu: bool) -> None:
         place, queue = Place(0, 0, 0, 0), deque[RunGroup]()
         with suppress(Stopped):
             while not self._stop.is_set():
                 with self._lock:
                     if not queue:
-                        if not (taken := self._next_queue()):
+                        if not (taken := self._next_queue(has_gpu)):
                             return
                         place, queue = taken
                     batch = queue.popleft()
@@ -100,16 +111,16 @@ class Scheduler:
                     self._cache.add(run.key, finished)
                     self._on_finish(run, finished.outcome)
 
-    def _next_queue(self) -> tuple[Place, deque[RunGroup]] | None:
+    def _next_queue(self, has_gpu: bool) -> tuple[Place, deque[RunGroup]] | None:
         """A queue that no executor has begun. When there is none, the last job of the longest one in progress."""
         self._started = [(place, queue) for place, queue in self._started if queue]
-        if self._waiting:
-            place = min(self._waiting)
+        if waiting := [place for place in self._waiting if has_gpu or not place.needs_gpu]:
+            place = min(waiting)
             self._started.append((place, self._waiting.pop(place)))
             return self._started[-1]
-        if not self._started:
+        if not (started := [each for each in self._started if has_gpu or not each[0].needs_gpu]):
             return None
-        place, longest = max(self._started, key=lambda started: len(started[1]))
+        place, longest = max(started, key=lambda each: len(each[1]))
         return place, deque([longest.pop()])
 
     def _execute(self, batch: RunGroup, executor: Executor) -> list[Finished[AnswerArrays]]:
@@ -125,6 +136,8 @@ class Scheduler:
         else:
             finished = execute(score, replace(first.job, seeds=tuple(planned.seed for planned in batch)))
         outcome = finished[0].outcome
+        if outcome.status == "memory" and (half := len(batch) // 2):
+            return self._execute(batch[:half], executor) + self._execute(batch[half:], executor)
         if outcome.status in ("timeout", "memory"):
             message = f"Not run, since seed {first.seed} was over the limit. {outcome.message}"
             self._over_limit[first.experiment.labels] = Outcome(outcome.status, message)
@@ -138,7 +151,11 @@ def _batches(pending: Sequence[PlannedRun], may_batch: bool) -> Iterable[RunGrou
         # Seeds share a graph unless it is drawn anew or, as for links, the task splits it.
         is_batched = takes_many and may_batch and not run.experiment.task.component.splits_graph
         batches[(run.experiment.labels, run.job.dataset) if is_batched else run.key].append(run)
-    return batches.values()
+    return (
+        runs[start : start + MAX_BATCH]
+        for runs in batches.values()
+        for start in range(0, len(runs), MAX_BATCH)
+    )
 
 
 def _tier(seconds: float) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from graphduel.algorithms.declare import RUN_INPUTS, Algorithm
 from graphduel.bench.environment import hardware
 from graphduel.bench.execution.executor import LoadedJob
+from graphduel.bench.execution.gpu import start_cuda
 from graphduel.bench.execution.stopwatch import Stopwatch
 from graphduel.core.digest import digest
 from graphduel.core.errors import Skip
@@ -69,6 +70,8 @@ def solve(loaded: LoadedJob, problems: list[Problem], record: Record) -> Solutio
     )
     key = digest(job.algorithm, job.settings, run, data, repr(kind.check)) if kind.is_array else ""
     heads = [problem.heads.get(kind.name, lambda answer, seed: answer) for problem in problems]
+    if job.device == "cuda":
+        start_cuda()
     stopwatch = Stopwatch(loaded.announce)
     with seeded(job.seeds[0]), stopwatch.timing():
         for name, value in estimated.items():

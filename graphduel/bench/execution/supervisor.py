@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-import psutil
-
+from graphduel.bench.allocation import MEMORY_SHARE, memory_bytes
 from graphduel.bench.execution.executor import Action, Finished, Stopped, T
 from graphduel.bench.execution.memory import Memory
 from graphduel.bench.execution.process import WorkerProcess
@@ -17,7 +16,6 @@ CHILD_POLL_SECONDS, CHILD_POLL_SHARE = 1.0, 0.02
 """How often to look for a worker's children, and the most of a core that all supervisors spend on it."""
 SETUP_SECONDS = 120
 """What imports, compilation, the split and scoring may take beyond the time limit."""
-MEMORY_SHARE = 0.8
 IDLE_SHARE = 0.15
 """Of the memory limit: the most that the built-ins' worker may hold while it waits for a plugin's to end."""
 
@@ -47,10 +45,12 @@ class _Meter:
 
 
 class Supervisor:
-    def __init__(self, limits: Limits, n_jobs: int) -> None:
-        """`n_jobs` is how many supervisors share the machine's memory."""
-        self._limits, self._n_jobs = limits, n_jobs
-        fair_share = MEMORY_SHARE * psutil.virtual_memory().total / n_jobs
+    def __init__(
+        self, limits: Limits, n_jobs: int, memory: float | None = None, gpu: str | None = None
+    ) -> None:
+        """`n_jobs` supervisors share `memory` bytes, by default all that we may use. `gpu` is the one that it sees."""
+        self._limits, self._n_jobs, self._gpu = limits, n_jobs, gpu
+        fair_share = MEMORY_SHARE * (memory or memory_bytes()) / n_jobs
         self._max_bytes = limits.gigabytes * 2**30 if limits.gigabytes else fair_share
         self._worker: WorkerProcess | None = None
         self._plugins: tuple[str, ...] = ()
@@ -68,6 +68,11 @@ class Supervisor:
         while not stopping():
             subject, content = worker.receive(POLL_SECONDS)
             if subject == "finished":
+                # After an error, a process's CUDA context may refuse all further work.
+                if job.device == "cuda" and any(
+                    each.outcome.status in ("failed", "memory") for each in content
+                ):
+                    self._end_worker()
                 return [replace(self._with_memory(each, meter.peak), read=worker.read) for each in content]
             if subject == "fetch":
                 worker.send(fetch(content))
@@ -116,7 +121,7 @@ class Supervisor:
         ):
             self._end_worker()
         if self._worker is None:
-            self._worker, self._descendants_bytes = WorkerProcess(self._limits.threads), 0
+            self._worker, self._descendants_bytes = WorkerProcess(self._limits.threads, self._gpu), 0
         return self._worker
 
     def _child_memory(self, worker: WorkerProcess) -> int:

@@ -38,6 +38,7 @@ class Worker:
         self._has_started = False
 
     def serve(self) -> None:
+        self._send("started", self._process.pid)
         while self._requests.peek(1):
             action, job = pickle.load(self._requests)
             if job.plugins and not self._tracker:

@@ -1,14 +1,16 @@
 """The baseline file: JSON with a version, sorted, with a line for each metric so that it reads well in a diff."""
 
 import json
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from graphduel.core.errors import UsageError
+from graphduel.core.errors import UsageError, unknown
 from graphduel.core.grouping import grouped
+from graphduel.core.settings import name_of
 from graphduel.results.records import Names, Results, Run
 
 FORMAT_KEY, FORMAT_VERSION = "graphduel_baseline", 2
@@ -41,6 +43,30 @@ class Baseline:
     tune: int
     tolerances: dict[str, float] = field(default_factory=dict)
     time_factor: float | None = None
+
+    @property
+    def targets(self) -> set[str]:
+        metrics = {metric for row in self.rows.values() for metric in row.scores}
+        return tolerance_targets({names[2] for names in self.rows}, metrics)
+
+    def usable_tolerances(self) -> dict[str, float]:
+        """Without those of algorithms and metrics that have no row."""
+        return {name: drop for name, drop in self.tolerances.items() if not name or name in self.targets}
+
+
+def tolerance_targets(labels: set[str], metrics: set[str]) -> set[str]:
+    """What a tolerance can be given for."""
+    algorithms = labels | set(map(name_of, labels))
+    return {
+        *metrics,
+        *algorithms,
+        *(f"{algorithm}/{metric}" for algorithm in algorithms for metric in metrics),
+    }
+
+
+@dataclass(frozen=True)
+class _Version:
+    graphduel_baseline: int
 
 
 def runs_by_row(results: Results) -> dict[Names, list[Run]]:
@@ -118,8 +144,8 @@ def read_baseline(path: Path) -> Baseline:
     if not path.exists():
         raise UsageError(f"The baseline {path} does not exist. Write it with --update.")
     try:
-        table = json.loads(path.read_bytes())
-        if table[FORMAT_KEY] > FORMAT_VERSION:
+        table = json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite)
+        if msgspec.convert(table, _Version).graphduel_baseline > FORMAT_VERSION:
             raise UsageError(
                 f"{path} is in format {table[FORMAT_KEY]}, from a newer graphduel; "
                 f"this one reads up to {FORMAT_VERSION}. Upgrade graphduel."
@@ -131,9 +157,31 @@ def read_baseline(path: Path) -> Baseline:
             seeds = row.seeds if table["seeds"] == "auto" else table["seeds"]
             if any(len(values) != seeds for values in row.scores.values()):
                 raise ValueError(f"the row {list(names)} must have {seeds} values for each metric")
-        return replace(msgspec.convert(table | {"rows": {}}, Baseline), rows=rows)
+        return _checked(replace(msgspec.convert(table | {"rows": {}}, Baseline), rows=rows), table)
     except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UsageError(
             f"{path} is not a graphduel baseline, or is damaged: {cause}. It was left as it is."
         ) from error
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+def _checked(baseline: Baseline, table: dict[str, Any]) -> Baseline:
+    """A slip in a file that was edited by hand must not weaken the gate without a word."""
+    for key in table.keys() - {FORMAT_KEY, *vars(baseline)}:
+        raise ValueError(str(unknown("key", key, vars(baseline))).rstrip("."))
+    strays = baseline.tolerances.keys() - baseline.usable_tolerances().keys()
+    # An update in format 1 kept the tolerances of rows that it dropped.
+    for name in strays if table[FORMAT_KEY] > 1 else ():
+        alike = (target for target in baseline.targets if ("/" in target) == ("/" in name))
+        raise ValueError(str(unknown("tolerance", name, alike)).rstrip("."))
+    if min(baseline.tolerances.values(), default=0) < 0:
+        raise ValueError("a tolerance must be at least 0")
+    if baseline.time_factor is not None and baseline.time_factor <= 1:
+        raise ValueError("time_factor must be above 1")
+    return baseline

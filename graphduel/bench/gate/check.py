@@ -8,8 +8,16 @@ from pathlib import Path
 
 from graphduel.bench.api import Leaderboard
 from graphduel.bench.folder import STARTING, write_whole
-from graphduel.bench.gate.baseline import Baseline, read_baseline, runs_by_row, summarise, to_text
+from graphduel.bench.gate.baseline import (
+    Baseline,
+    read_baseline,
+    runs_by_row,
+    summarise,
+    to_text,
+    tolerance_targets,
+)
 from graphduel.bench.gate.compare import compare
+from graphduel.bench.gate.outputs import write_summaries
 from graphduel.bench.gate.report import GateReport
 from graphduel.bench.plugins.dependencies import FileHashes, is_installed
 from graphduel.core.errors import UsageError, unknown
@@ -28,7 +36,7 @@ def check(
     *,
     update: bool = False,
     tolerance: float | Mapping[str, float] | None = None,
-    metrics: Sequence[str] = (),
+    metrics: str | Sequence[str] = (),
     time: float | None = None,
     markdown: str | os.PathLike[str] | None = None,
     junit: str | os.PathLike[str] | None = None,
@@ -44,7 +52,7 @@ def check(
         Write the baseline from this run instead. The tolerances and the time factor are kept in it.
     tolerance : float or dict, optional
         The drop that is allowed, by default 0.01. A dict gives it by metric, algorithm or `algorithm/metric`.
-    metrics : list of str, optional
+    metrics : str or list of str, optional
         The metrics to guard. By default, those that rank each board.
     time : float, optional
         Also fail a row that is slower by this factor.
@@ -70,7 +78,7 @@ def check(
     """
     __tracebackhide__ = True  # pytest then shows the report, not this function
     run = results._run if isinstance(results, Leaderboard) else _latest_run(Path(results))
-    path = Path(baseline)
+    path, metrics = Path(baseline), [metrics] if isinstance(metrics, str) else metrics
     is_first = update and not (path.exists() and path.stat().st_size)
     stored = summarise(run, {}, None) if is_first else read_baseline(path)
     given = (
@@ -88,7 +96,7 @@ def check(
         all(Path(file).resolve() != path.resolve() for file in filter(None, files)),
         f"{path} is the baseline.",
     )
-    write_whole({Path(file): content for file, content in files.items() if file})
+    write_summaries({Path(file): content for file, content in files.items() if file})
     if not report.passed:
         raise GateFailed(report.text())
     return report.text()
@@ -122,6 +130,7 @@ def _update(run: Results, options: Baseline, path: Path) -> str:
         f"A baseline needs a finished run, and this one has {run.unfinished:,} runs to go.",
     )
     baseline = summarise(run, options.tolerances, options.time_factor)
+    baseline = replace(baseline, tolerances=baseline.usable_tolerances())
     require(bool(baseline.rows), "A baseline needs scores, and this run has none.")
     write_whole({path: to_text(baseline).encode()})
     over = [
@@ -146,11 +155,7 @@ def _check_options(
     }
     labels = {*run.algorithms, *(names[2] for names in baseline.rows)}
     algorithms = labels | set(map(name_of, labels))
-    targets = {
-        *directed,
-        *algorithms,
-        *(f"{algorithm}/{metric}" for algorithm in algorithms for metric in directed),
-    }
+    targets = tolerance_targets(labels, directed)
     for name, value in tolerances.items():
         require(value >= 0 and math.isfinite(value), f"A tolerance is a number of at least 0, not {value}.")
         if name and name not in targets:

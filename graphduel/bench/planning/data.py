@@ -1,5 +1,6 @@
 """The datasets of a call: named, read from the user's files, or passed as objects."""
 
+import os
 import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
@@ -43,7 +44,12 @@ class DatasetChoice:
 
 
 def name_of_path(path: Path) -> str:
-    return path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    return as_text(path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem)
+
+
+def as_text(name: str | Path) -> str:
+    """A file's name may hold any bytes. Those that are not UTF-8 are spelt out."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def choose_datasets(

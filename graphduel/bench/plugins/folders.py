@@ -11,11 +11,18 @@ from types import ModuleType
 from graphduel.bench.plugins.sources import PACKAGE
 from graphduel.core.component import Component, declared
 
+ALIAS = """from pathlib import Path as _Path
+__file__ = {path!r}
+exec(compile(_Path(__file__).read_bytes(), __file__, "exec"))
+"""
+
 
 class Folders:
-    def __init__(self, roots: Sequence[Path]) -> None:
+    def __init__(self, roots: Sequence[Path], aliases: Path | None = None) -> None:
+        """In the folder `aliases`, a process that a script spawns finds that script under the name that we gave it."""
         self.roots = list(roots)
         self.modules: dict[str, ModuleType] = {}
+        self._aliases = aliases
         self._scripts: dict[Path, list[Component]] = {}
 
     @contextmanager
@@ -24,7 +31,7 @@ class Folders:
             yield
             return
         before, path, no_bytecode = set(sys.modules), list(sys.path), sys.dont_write_bytecode
-        sys.path[:0] = map(str, self.roots)
+        sys.path[:0] = map(str, filter(None, [*self.roots, self._aliases]))
         sys.modules.update({name: module for name, module in self.modules.items() if name not in before})
         # Bytecode is matched to its source by the second and the size, so it can hide a quick edit.
         sys.dont_write_bytecode = True
@@ -43,6 +50,10 @@ class Folders:
             spec = importlib.util.spec_from_file_location(name, path)
             assert spec is not None
             module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            if self._aliases:
+                self._aliases.mkdir(parents=True, exist_ok=True)
+                (self._aliases / f"{name}.py").write_text(ALIAS.format(path=str(path)), encoding="utf-8")
+                importlib.invalidate_caches()
             first = len(declared)
             exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
             ours = f"{PACKAGE}."

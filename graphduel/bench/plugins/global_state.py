@@ -5,6 +5,7 @@ process that loads it to read its declarations.
 """
 
 import os
+import random
 import sys
 import warnings
 from collections.abc import Iterator
@@ -17,12 +18,34 @@ STREAMS = {"stdout": 1, "stderr": 2}
 
 
 @contextmanager
+def restoring_generators_and_style() -> Iterator[None]:
+    """What libraries and plugins change in passing, and a caller's next line would notice."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    plotting = sys.modules.get("matplotlib")
+    style = plotting and dict(
+        dict.items(plotting.rcParams)
+    )  # as stored: reading the backend would choose one
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+        if plotting := sys.modules.get("matplotlib"):
+            dict.update(plotting.rcParams, style or dict.items(plotting.rcParamsOrig))
+
+
+@contextmanager
 def restoring_state() -> Iterator[None]:
     environment, streams = dict(os.environ), {name: getattr(sys, name) for name in STREAMS}
     torch = sys.modules.get("torch")
     torch_state = torch and (torch.get_default_dtype(), torch.is_grad_enabled(), torch.get_num_threads())
     try:
-        with chdir(Path.cwd()), np.errstate(**np.geterr()), warnings.catch_warnings():
+        with (
+            chdir(Path.cwd()),
+            np.errstate(**np.geterr()),
+            warnings.catch_warnings(),
+            restoring_generators_and_style(),
+        ):
             yield
     finally:
         if environment != dict(os.environ):

@@ -120,8 +120,9 @@ class ComponentLoader:
 
     def _unpack(self, packed: PackedComponent) -> tuple[Folders, Component]:
         roots = {root: self._place(root, files) for root, files in packed.files.items()}
+        key = digest(list(map(str, roots.values())))
         folders = self._folders.setdefault(
-            digest(list(map(str, roots.values()))), Folders(list(roots.values()))
+            key, Folders(list(roots.values()), self._scratch / f"aliases-{key}")
         )
         with folders.active():
             if packed.pickled:

@@ -4,10 +4,21 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from graphduel.core.errors import UsageError
+
+TIMEOUT_SECONDS = 30
+RETRIES: dict[str, Any] = {
+    "total": 5,
+    "connect": 1,
+    "status_forcelist": (429, 500, 502, 503, 504),
+    "backoff_factor": 1,
+    "retry_after_max": 60,
+    "raise_on_status": False,
+}
 
 
 @dataclass(frozen=True)
@@ -30,28 +41,41 @@ class RemoteFile:
             raise self._error(dataset, f"the copy in GRAPHDUEL_MIRROR {fault}", copy)
         try:
             self._download(copy)
-        except ValueError:
-            raise self._error(dataset, "the download has the wrong sha256", copy) from None
-        except OSError as error:
+        except (OSError, ValueError) as error:
             raise self._error(dataset, f"the download failed ({_cause(error)})", copy) from None
+        if not self._is_intact(copy):
+            raise self._error(dataset, "the download has the wrong sha256", copy)
         return copy
 
     def _is_intact(self, copy: Path) -> bool:
-        return copy.is_file() and hashlib.sha256(copy.read_bytes()).hexdigest() == self.sha256
+        return copy.is_file() and self._is_right(copy.read_bytes())
+
+    def _is_right(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
 
     def _download(self, copy: Path) -> None:
+        """Nothing is kept unless its hash is right."""
         import filelock
-        import pooch
+        import requests
+        from urllib3 import Retry
 
         copy.parent.mkdir(parents=True, exist_ok=True)
-        # Pooch skips a file that has arrived meanwhile, and moves one into place only if its hash is right.
-        with filelock.FileLock(f"{copy}.lock"):
-            pooch.retrieve(self.url, f"sha256:{self.sha256}", fname=copy.name, path=copy.parent)
+        with filelock.FileLock(f"{copy}.lock"), requests.Session() as session:
+            if self._is_intact(copy):  # another process was quicker
+                return
+            session.mount(self.url, requests.adapters.HTTPAdapter(max_retries=Retry(**RETRIES)))
+            response = session.get(self.url, timeout=TIMEOUT_SECONDS)
+            response.raise_for_status()
+            if self._is_right(response.content):
+                draft = copy.with_name(f"{copy.name}.part")
+                draft.write_bytes(response.content)
+                draft.replace(copy)
 
     def _error(self, dataset: str, reason: str, copy: Path) -> UsageError:
         return UsageError(f"Cannot get the dataset '{dataset}': {reason}. Put a copy of {self.url} at {copy}")
 
 
-def _cause(error: OSError) -> str:
-    response = getattr(error, "response", None)
-    return f"HTTP {response.status_code}" if response is not None else error.strerror or type(error).__name__
+def _cause(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"HTTP {response.status_code}"
+    return getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"

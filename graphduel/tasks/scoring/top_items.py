@@ -1,10 +1,10 @@
 """Each user's best items, found a block of users at a time, and how good such lists are. Algorithms use these too."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from graphduel.core.arrays import Array, Recommender
+from graphduel.core.kernel import kernel
 
 CUTOFF = 20
 BLOCK_CELLS = 2**23
@@ -43,7 +43,7 @@ def top_items(
     return items, scores
 
 
-@njit(cache=True)
+@kernel
 def _select(
     block: Array,
     users: Array,

@@ -3,8 +3,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from graphduel.algorithms.classical.gee import gee
-from graphduel.algorithms.classical.gee_hops import _ridge_votes, gee_hops, gee_hops_features
+from graphduel.algorithms.classical.gee_hops import gee_hops, gee_hops_features
 from graphduel.algorithms.ops.hop_evidence import hop_scores
+from graphduel.algorithms.ops.ridge_votes import class_votes
 from graphduel.core.record import Record
 
 
@@ -54,5 +55,5 @@ def test_a_training_row_is_voted_on_by_the_fit_without_it():
     centred = points - points.mean(axis=0)
     without_first = Ridge(2.0, fit_intercept=False).fit(centred[1:10], np.eye(2)[labels[1:10]] - 0.5)
     np.testing.assert_allclose(
-        _ridge_votes(points, labels, 2, 2.0)[0], without_first.predict(centred)[0], atol=1e-6
+        class_votes(points, labels, 2, 2.0)[0], without_first.predict(centred)[0], atol=1e-6
     )

@@ -9,9 +9,10 @@ from graphduel.core.arrays import unit_rows
 from graphduel.datasets.graph import Graph
 
 
-@pytest.mark.parametrize("name", ["gae", "dgi"])
-def test_embeddings_hold_the_blocks(name, call, blocks):
-    vectors, _ = call(getattr(embeddings, name))
+@pytest.mark.parametrize("name", ["gae", "dgi", "ns4gc"])
+@pytest.mark.parametrize("given", [{}, {"features": None}])
+def test_embeddings_hold_the_blocks(name, given, call, blocks):
+    vectors, _ = call(getattr(embeddings, name), **given)
     groups = KMeans(3, n_init=5, random_state=0).fit_predict(unit_rows(vectors))
     assert adjusted_rand_score(blocks.truth, groups) > 0.85
 
@@ -25,8 +26,8 @@ def test_structural_inputs_give_nodes_in_the_same_position_the_same_vector(name,
 
 
 @pytest.mark.parametrize("name", ["gae", "dgi"])
-def test_centralities_stand_in_for_features(name, call):
-    vectors, record = call(getattr(embeddings, name), features=None, epochs=3)
+def test_centralities_stand_in_for_features_among_roles(name, call):
+    vectors, record = call(getattr(embeddings, name), features=None, by_role=True, epochs=3)
     assert record.stand_in_for_features == "centralities"
     assert np.array_equal(vectors, call(getattr(embeddings, f"{name}_centrality"), epochs=3)[0])
 

@@ -4,9 +4,9 @@ import torch
 from scipy import sparse
 
 from graphduel.algorithms.neural.dmon import dmon
-from graphduel.algorithms.neural.embeddings import dgi, gae
+from graphduel.algorithms.neural.embeddings import dgi, gae, ns4gc
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn
-from graphduel.algorithms.neural.link_scorers import gcn_dot, ncn, sage_mlp
+from graphduel.algorithms.neural.link_scorers import gcn_dot, ncn, pair_gnn, sage_mlp
 from graphduel.algorithms.neural.supervised import gat, gcn, mlp, sage
 from graphduel.tasks.answers import likeliest
 
@@ -57,12 +57,14 @@ def test_a_replayed_cuda_graph_equals_the_cpu(algorithm, settings, call):
 
 
 @needs_gpu
-@pytest.mark.parametrize("algorithm", [gcn_dot, sage_mlp, ncn, gae, dgi, dmon], ids=lambda value: value.name)
+@pytest.mark.parametrize(
+    "algorithm", [gcn_dot, sage_mlp, ncn, pair_gnn, gae, dgi, dmon, ns4gc], ids=lambda value: value.name
+)
 def test_the_other_networks_give_the_same_on_cuda(algorithm, call, blocks):
     def answer(device):
         if algorithm.kind == "link_scorer":
             return call(algorithm, device=device, epochs=5, validation=None)[0](blocks.graph.edges())
         result, record = call(algorithm, device=device, epochs=5)
-        return record.arrays.get("embedding", result)
+        return record.embeddings.get(None, result)
 
     np.testing.assert_allclose(answer("cuda"), answer("cpu"), atol=0.02)

@@ -37,6 +37,6 @@ def test_a_value_out_of_range_is_refused_by_name(algorithm, name, value, call):
 
 
 def test_declarations_do_not_import_torch():
-    modules = ", ".join(["supervised", "dmon", "embeddings", "gg", "link_scorers"])
+    modules = ", ".join(["supervised", "dmon", "embeddings", "gg", "link_scorers", "deep_gnn", "pyg"])
     code = f"import sys; from graphduel.algorithms.neural import {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

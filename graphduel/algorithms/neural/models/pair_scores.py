@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 import torch
 from torch import Tensor
 
 from graphduel.algorithms.ops.kernels.pairs import unchecked_row_dots
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 Gradients = tuple[Array, ...]
-_kernel = numba.njit(cache=True, fastmath={"reassoc", "contract", "nsz"})
+_kernel = kernel(fastmath={"reassoc", "contract", "nsz"})
 
 
 def row_dots(left: Tensor, right: Tensor, first: Tensor, second: Tensor) -> Tensor:

@@ -1,9 +1,9 @@
 """Summaries of each node's neighbours, column by column, in one pass over the edges."""
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
 
 
@@ -14,7 +14,7 @@ def neighbour_aggregates(graph: Graph, columns: Array) -> Array:
     return _aggregate(rows.indptr, rows.indices, rows.data.astype(np.float32), values)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath={"reassoc", "contract", "nsz"})
 def _aggregate(indptr: Array, indices: Array, weights: Array, values: Array) -> Array:
     found = np.empty((3, *values.shape), np.float32)
     for node in range(len(values)):

@@ -1,10 +1,10 @@
 """Conjugate gradients over class memberships whose row and column sums are fixed."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 
 def solve_keeping_sums(
@@ -18,7 +18,7 @@ def solve_keeping_sums(
     return _solve(system.indptr, system.indices, system.data, scale, target, x, steps, tolerance)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _multiply(indptr: Array, indices: Array, values: Array, x: Array, out: Array) -> None:
     out[:] = 0
     for row in range(len(x)):
@@ -28,7 +28,7 @@ def _multiply(indptr: Array, indices: Array, values: Array, x: Array, out: Array
                 out[row, c] += value * x[column, c]
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _descent(residual: Array, scale: Array, out: Array) -> float:
     """Take from the residual what the sums' multipliers absorb, and precondition it. Returns their product."""
     n, k = residual.shape
@@ -45,7 +45,7 @@ def _descent(residual: Array, scale: Array, out: Array) -> float:
     return product
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _solve(
     indptr: Array,
     indices: Array,

@@ -1,10 +1,10 @@
 """The product of an adjacency matrix and one-hot labels, in one pass over the edges."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 
 def class_means(adjacency: sparse.csr_array, labels: Array, k: int, normalize: bool) -> Array:
@@ -12,7 +12,7 @@ def class_means(adjacency: sparse.csr_array, labels: Array, k: int, normalize: b
     return _class_means(adjacency.indptr, adjacency.indices, adjacency.data, labels, k, normalize)
 
 
-@njit(cache=True)
+@kernel
 def _class_means(
     indptr: Array, indices: Array, weights: Array, labels: Array, k: int, normalize: bool
 ) -> Array:

@@ -1,10 +1,10 @@
 """Kernels of the recommenders: walks from items to users and back, and a sweep of alternating least squares."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 Rows = tuple[Array, Array, Array]
 
@@ -30,7 +30,7 @@ def _rows(matrix: sparse.csr_array) -> Rows:
     )
 
 
-@njit(cache=True)
+@kernel
 def _two_steps(starts: Rows, to_users: Rows, to_items: Rows, result: Array) -> None:
     reached = np.zeros(len(to_items[0]) - 1, dtype=np.float32)
     users = np.empty(len(reached), dtype=np.int64)
@@ -52,7 +52,7 @@ def _two_steps(starts: Rows, to_users: Rows, to_items: Rows, result: Array) -> N
             reached[user] = 0
 
 
-@njit(cache=True)
+@kernel
 def _least_squares(indptr: Array, indices: Array, others: Array, shared: Array, confidence: float) -> Array:
     vectors = np.zeros((len(indptr) - 1, others.shape[1]), dtype=others.dtype)
     for row in range(len(vectors)):

@@ -5,9 +5,9 @@ reordered: every processor gives the same groups.
 """
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 BLOCK = 256
 TOLERANCE = 1e-4
@@ -19,7 +19,7 @@ def kmeans(points: Array, k: int, rng: np.random.Generator, *, starts: int = 1, 
     return _best_run(rows, rng.random((starts, k, 2 + int(np.log(k)))), steps)
 
 
-@njit(cache=True)
+@kernel
 def _best_run(points: Array, draws: Array, steps: int) -> Array:
     n, width = points.shape
     blocks = np.zeros(((n + BLOCK - 1) // BLOCK, width, BLOCK), np.float32)
@@ -39,7 +39,7 @@ def _best_run(points: Array, draws: Array, steps: int) -> Array:
     return best.astype(np.int64)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _distances(blocks: Array, b: int, rows: Array, row: int, out: Array) -> None:
     """Squared distances from `rows[row]` to the points of block b."""
     width = blocks.shape[1]
@@ -60,7 +60,7 @@ def _distances(blocks: Array, b: int, rows: Array, row: int, out: Array) -> None
             out[i] += d0 * d0
 
 
-@njit(cache=True)
+@kernel
 def _seed_centres(points: Array, blocks: Array, draws: Array) -> Array:
     """Each centre is the best of a few points drawn in proportion to their distance from the earlier ones."""
     n, (k, trials) = len(points), draws.shape
@@ -94,7 +94,7 @@ def _seed_centres(points: Array, blocks: Array, draws: Array) -> Array:
     return centres
 
 
-@njit(cache=True)
+@kernel
 def _lloyd(points: Array, blocks: Array, centres: Array, steps: int, tolerance: float) -> tuple[Array, float]:
     n, (k, width) = len(points), centres.shape
     # Points start in a spare group k. Only those that move are added to and taken from the sums.

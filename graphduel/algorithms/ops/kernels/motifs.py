@@ -4,12 +4,12 @@ Nodes must be numbered by rising degree. Each subgraph is then found once, and n
 """
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 
-@njit(cache=True)
+@kernel
 def triangles_and_cliques(indptr: Array, higher: Array) -> tuple[Array, Array]:
     """From the upper triangle of the adjacency matrix: each edge's triangles, and each node's 4-cliques."""
     n = len(indptr) - 1
@@ -50,7 +50,7 @@ def triangles_and_cliques(indptr: Array, higher: Array) -> tuple[Array, Array]:
     return triangles, cliques // 6
 
 
-@njit(cache=True)
+@kernel
 def diamond_tips(indptr: Array, higher: Array, triangles: Array) -> Array:
     """For each node, summed over its triangles: the other triangles on the opposite edge."""
     n = len(indptr) - 1
@@ -71,7 +71,7 @@ def diamond_tips(indptr: Array, higher: Array, triangles: Array) -> Array:
     return tips
 
 
-@njit(cache=True)
+@kernel
 def four_cycles(indptr: Array, indices: Array) -> Array:
     """The 4-cycles through each node, each found from its highest node as two paths top - middle - far."""
     n = len(indptr) - 1
@@ -104,7 +104,7 @@ def four_cycles(indptr: Array, indices: Array) -> Array:
     return cycles
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _count_ones(word: np.uint64) -> int:
     """LLVM turns this loop into the processor's own instruction."""
     ones = 0

@@ -1,10 +1,10 @@
 """What the two nodes of a pair have in common. Edge weights are ignored."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
 
 COMMON_NEIGHBORS, JACCARD, ADAMIC_ADAR, RESOURCE_ALLOCATION, PREFERENTIAL_ATTACHMENT = range(5)
@@ -50,7 +50,7 @@ def checked_pairs(pairs: Array, n_nodes: int) -> Array:
     return ends
 
 
-@njit(cache=True, fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath={"reassoc", "contract", "nsz"})
 def unchecked_row_dots(left: Array, right: Array, first: Array, second: Array) -> Array:
     dots = np.empty(len(first), left.dtype)
     for pair in range(len(first)):
@@ -61,7 +61,7 @@ def unchecked_row_dots(left: Array, right: Array, first: Array, second: Array) -
     return dots
 
 
-@njit(cache=True)
+@kernel
 def _may_share(indptr: Array, indices: Array, pairs: Array) -> Array:
     """The rows of the pairs whose neighbours, folded into 256 bits, overlap. In a sparse graph, few do."""
     folded = np.zeros((len(indptr) - 1, 4), np.uint64)
@@ -79,7 +79,7 @@ def _may_share(indptr: Array, indices: Array, pairs: Array) -> Array:
     return rows[:count]
 
 
-@njit(cache=True)
+@kernel
 def _by_larger_end(indptr: Array, pairs: Array, rows: Array) -> tuple[Array, Array, Array]:
     """A counting sort of these rows by the end of higher degree: each node's start, the rows, the other ends."""
     larger = np.empty_like(rows)
@@ -98,7 +98,7 @@ def _by_larger_end(indptr: Array, pairs: Array, rows: Array) -> tuple[Array, Arr
     return starts, ordered, others
 
 
-@njit(cache=True)
+@kernel
 def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array, scores: Array) -> None:
     """A hub's neighbours are marked once for all its pairs, so a pair costs the degree of its smaller end."""
     n, degrees = len(indptr) - 1, np.diff(indptr).astype(np.float64)
@@ -134,7 +134,7 @@ def _heuristics(indptr: Array, indices: Array, rarity: Array, pairs: Array, scor
             marked[indices[entry]] = 0
 
 
-@njit(cache=True)
+@kernel
 def _list_common(indptr: Array, indices: Array, pairs: Array, starts: Array) -> Array:
     common = np.empty(starts[-1], np.int64)
     for row in range(len(pairs)):

@@ -1,9 +1,9 @@
 """Shortest paths from chosen sources, by Brandes' algorithm."""
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
 
 MAX_PATHS = 1e290
@@ -15,7 +15,7 @@ def path_sums(graph: Graph, sources: Array) -> tuple[Array, Array]:
     return _path_sums(graph.adjacency.indptr, graph.adjacency.indices, sources)
 
 
-@njit(cache=True)
+@kernel
 def _path_sums(indptr: Array, indices: Array, sources: Array) -> tuple[Array, Array]:
     n = len(indptr) - 1
     farness, betweenness = np.zeros(n), np.zeros(n)

@@ -1,12 +1,12 @@
 """Biased random walks, and the skip-gram model with negative sampling that learns from them."""
 
 import numpy as np
-from numba import njit
 
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 
 
-@njit(cache=True)
+@kernel
 def biased_walks(
     indptr: Array, indices: Array, starts: Array, length: int, p: float, q: float, seed: int
 ) -> Array:
@@ -33,7 +33,7 @@ def biased_walks(
     return walks
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def train(
     walks: Array,
     vectors: Array,

@@ -1,10 +1,10 @@
 """Walks between the two nodes of a pair, by length. Weights are ignored."""
 
 import numpy as np
-from numba import njit
 
 from graphduel.algorithms.ops.kernels.pairs import checked_pairs
 from graphduel.core.arrays import Array
+from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
 
 
@@ -23,7 +23,7 @@ def walks_between(graph: Graph, pairs: Array, length: int, tolerance: float) -> 
     return counts, chances * (1 + degrees[ends[:, :1]] / np.maximum(degrees[ends[:, 1:]], 1))
 
 
-@njit(cache=True)
+@kernel
 def _walks(
     indptr: Array, indices: Array, ends: Array, order: Array, length: int, tolerance: float
 ) -> tuple[Array, Array]:
