@@ -183,7 +183,7 @@ def _boost(
         max_bins=63,
         early_stopping=bool(stopping),
         n_iter_no_change=PATIENCE,
-        tol=1e-3,
+        tol=0.1 / np.sqrt(max(len(held), 1)),  # about a tenth of the noise in the validation loss
         random_state=seed,
     ).fit(table[train], (known.given[train] - centre) / scale, **stopping)
     record.value("trees", model.n_iter_)

@@ -7,6 +7,7 @@ from graphduel.algorithms import citations
 from graphduel.algorithms.declare import Algorithm, Space
 from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
 from graphduel.algorithms.neural.models.inputs import (
+    adjacency_rows,
     centrality_features,
     features_without_labels,
     graphlet_features,
@@ -79,17 +80,23 @@ dgi, dgi_centrality, dgi_graphlets = _declare_forms(
 )
 
 
-@neural_method(
-    "embedding",
-    ContrastSettings(),
-    weighted=True,
-    source=citations.NS4GC,
-    max_edges=2_000_000,
-    space=SPACE
-    | {"epochs": [50, 100, 200], "threshold": (0.2, 0.9), "directions": [32, 64, 256], "normalize": SCALINGS},
+CONTRAST_SPACE = SPACE | {"epochs": [50, 100, 200], "threshold": (0.2, 0.9), "directions": [32, 64, 256]}
+_contrastive = partial(
+    neural_method, "embedding", ContrastSettings(), weighted=True, source=citations.NS4GC, max_edges=2_000_000
 )
+
+
+@_contrastive(space=CONTRAST_SPACE | {"normalize": SCALINGS})
 def ns4gc(run: NetworkRun[ContrastSettings], graph: Graph, features: Matrix | None = None) -> Array:
     """GCN vectors that agree across two thinned views of the graph and along its edges, and differ elsewhere."""
     from graphduel.algorithms.neural.models.contrast import contrast
 
     return contrast(run, graph, features_without_labels(run, graph, features), "gcn")
+
+
+@_contrastive(space=CONTRAST_SPACE)
+def ns4gc_structure(run: NetworkRun[ContrastSettings], graph: Graph) -> Array:
+    """ns4gc that never takes features: it reads each node's row of the adjacency."""
+    from graphduel.algorithms.neural.models.contrast import contrast
+
+    return contrast(run, graph, adjacency_rows(graph), "gcn")

@@ -10,7 +10,7 @@ from typing import Any, Generic, get_args
 
 from graphduel.algorithms.declare import Algorithm
 from graphduel.bench.planning.data import DatasetChoice, Named, as_text
-from graphduel.bench.planning.suite import Suite
+from graphduel.bench.planning.suite import BoardSpec, Suite
 from graphduel.bench.plugins.registry import C, Registration, Registry
 from graphduel.core.errors import UsageError, unknown
 from graphduel.core.settings import Spec, parse
@@ -41,9 +41,7 @@ class Experiment:
     task: Choice[Task]
     dataset: DatasetChoice
     algorithm: Choice[Algorithm]
-    max_edges: int | None
-    """The board's limit, beside the algorithm's own."""
-    takes_bipartite: bool
+    board: BoardSpec
 
     @property
     def labels(self) -> tuple[str, str, str]:
@@ -66,9 +64,7 @@ def list_experiments(
             fitting = [_fitting(forms(spec), task.component) for spec in _specs(board.algorithms)]
             check_size(len(experiments) + len(graphs) * len(fitting))
             for dataset, algorithm in product(graphs, filter(None, fitting)):
-                experiment = Experiment(
-                    task, dataset, algorithm, board.max_edges.get(algorithm.component.name), board.bipartite
-                )
+                experiment = Experiment(task, dataset, algorithm, board)
                 experiments.setdefault(experiment.labels, experiment)
     if not experiments:
         kinds = {str(spec): forms(spec) for board in suite.boards for spec in _specs(board.algorithms)}

@@ -112,15 +112,17 @@ class Plan:
 
 
 def _skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:
-    algorithm = experiment.algorithm.component
-    if info.n_first and not experiment.takes_bipartite:
+    algorithm, board = experiment.algorithm.component, experiment.board
+    if info.n_first and not board.bipartite:
         return "two kinds of node call for recommendation; name this task with --task to run it anyway"
     if (algorithm.inputs.get("features") or algorithm.inputs.get("table")) and not info.features:
         return "needs features, and the graph has none"
     if algorithm.max_edges is not None and edges > algorithm.max_edges:
         return f"the graph has {edges:,} edges, above this method's limit of {algorithm.max_edges:,}"
-    if experiment.max_edges is not None and edges > experiment.max_edges:
-        return f"it is slow above {experiment.max_edges:,} edges; name it with --algorithm to run it anyway"
+    if algorithm.name in board.only_with_features and not info.features:
+        return "without features it would repeat another method; name it with --algorithm to run it anyway"
+    if edges > (most := board.max_edges.get(algorithm.name, edges)):
+        return f"it is slow above {most:,} edges; name it with --algorithm to run it anyway"
     return ""
 
 

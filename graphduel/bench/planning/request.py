@@ -109,7 +109,7 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     registry.check_algorithms()
     from_plugins = [entry.component.name for entry in registry.plugin_algorithms]
     suite = (
-        suite.with_each_board(algorithms=tuple(algorithms), max_edges={})
+        suite.with_each_board(algorithms=tuple(algorithms), max_edges={}, only_with_features=())
         if algorithms
         else suite.joined_by(from_plugins)
     )

@@ -28,6 +28,8 @@ class BoardSpec:
     """By algorithm: the largest graph that this board finds it worth running on."""
     bipartite: bool = True
     """Whether it runs on a graph with two kinds of node, unless its task is asked for by name."""
+    only_with_features: tuple[str, ...] = ()
+    """Algorithms that would repeat another on this board where a graph has no features."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def _suite(path: Path, table: dict[str, Any]) -> Suite:
 
 
 def _board(table: dict[str, Any]) -> BoardSpec:
-    _check_keys(table, (*AXES, "max_edges", "bipartite"))
+    _check_keys(table, (*AXES, "max_edges", "bipartite", "only_with_features"))
     lists = [[table[axis]] if isinstance(table.get(axis), str) else table.get(axis) for axis in AXES]
     for axis, names in zip(AXES, lists, strict=True):
         if not names or not isinstance(names, list) or not all(isinstance(name, str) for name in names):
@@ -102,7 +104,9 @@ def _board(table: dict[str, Any]) -> BoardSpec:
     if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
         raise UsageError("max_edges gives algorithms a whole number each, as in { gnn = 100000 }.")
     _check_keys(limits, tuple(map(name_of, algorithms)))
-    return BoardSpec(tasks, datasets, algorithms, limits, table.get("bipartite") is not False)
+    featured = msgspec.convert(table.get("only_with_features", ()), tuple[str, ...])
+    _check_keys(dict.fromkeys(featured), tuple(map(name_of, algorithms)))
+    return BoardSpec(tasks, datasets, algorithms, limits, table.get("bipartite") is not False, featured)
 
 
 def _check_keys(table: dict[str, Any], valid: tuple[str, ...]) -> None:
