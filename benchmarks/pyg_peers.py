@@ -152,3 +152,29 @@ def gg_groups(model, data, modularity, epochs):
     fit(model.to(data.edge_index.device), loss, epochs, lr=0.01)
     with torch.no_grad():
         return model(data.edge_index).argmax(1).cpu().numpy()
+
+
+class Residual(nn.Module):
+    """deep-gnn's deepest shape without its labels, which is also the shape of Luo, Shi and Wu's GCN."""
+
+    def __init__(self, inputs, hidden, outputs, layers, dropout):
+        super().__init__()
+        self.first, self.last = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+        self.activations = nn.ModuleList(
+            nn.Sequential(nn.BatchNorm1d(hidden), nn.ReLU(), nn.Dropout(dropout)) for _ in range(layers + 1)
+        )
+        self.own = nn.ModuleList(nn.Linear(hidden, hidden, bias=False) for _ in range(layers))
+        self.others = nn.ModuleList(GCNConv(hidden, hidden, cached=True, bias=False) for _ in range(layers))
+
+    def forward(self, x, edge_index):
+        h = self.first(x)
+        for activate, own, others in zip(self.activations, self.own, self.others, strict=False):
+            active = activate(h)
+            h = h + own(active) + others(active, edge_index)
+        return self.last(self.activations[-1](h))
+
+
+def train_residual(data, edges, labels, k, *, epochs, hidden, layers, dropout, lr):
+    model = Residual(data.num_features, hidden, k, layers, dropout)
+    known, classes = torch.tensor(labels >= 0), torch.tensor(labels[labels >= 0])
+    fit(model, lambda: functional.cross_entropy(model(data.x, edges)[known], classes), epochs, lr)

@@ -1,17 +1,21 @@
 """The classical kernels beside their peers. Each test first checks that both give the same answer."""
 
+import random
+
+import networkit
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
-from community import best_partition
 from scipy import sparse
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
 from graphduel.algorithms.classical import gee
-from graphduel.algorithms.classical.communities import louvain
+from graphduel.algorithms.classical.communities import label_propagation, leiden, louvain
 from graphduel.algorithms.ops.graphlets import orbits
+from graphduel.algorithms.ops.kernels.aggregates import neighbour_aggregates
 from graphduel.algorithms.ops.kernels.pairs import heuristics
 from graphduel.tasks.pairs import sample_non_edges
 from graphduel.tasks.scoring.metrics import modularity
@@ -116,13 +120,68 @@ def test_unsupervised_gee(duel, name, dataset):
     )
 
 
-@pytest.mark.parametrize("name", ["cora", "twitch-de"])
-def test_louvain(duel, name, dataset):
-    graph = dataset.graph
+@pytest.mark.parametrize("name", ["pubmed", "github", "gowalla"])
+@pytest.mark.parametrize(
+    ("method", "peer_name"), [(leiden, "ParallelLeiden"), (louvain, "PLM")], ids=["leiden", "louvain"]
+)
+def test_modularity_methods(duel, name, dataset, method, peer_name):
+    """The peer is handed its own graph, ready made."""
+    graph = dataset.graph.unweighted()
+    networkit.setNumberOfThreads(1)
+    networkit.setSeed(0, False)
+    network = networkit.GraphFromCoo(tuple(graph.edges().T.astype(np.uint64, order="C")), n=graph.n_nodes)
 
     def peer():
-        return best_partition(graph.to_networkx(), random_state=0)
+        return getattr(networkit.community, peer_name)(network).run()
 
-    theirs = np.array(list(peer().values()))
-    assert modularity(graph, louvain(graph, 0)) == pytest.approx(modularity(graph, theirs), abs=0.01)
-    duel("Louvain, with conversion", name, lambda: louvain(graph, 0), peer, "python-louvain", 10)
+    theirs = np.mean([modularity(graph, np.array(peer().getPartition().getVector())) for _ in range(5)])
+    assert np.mean([modularity(graph, method(graph, seed)) for seed in range(5)]) > theirs - 0.002
+    duel(method.name, name, lambda: method(graph, 0), peer, f"NetworKit's {peer_name}", 2)
+
+
+@pytest.mark.parametrize("name", ["cora", "facebook", "lastfm"])
+def test_label_propagation(duel, name, dataset):
+    graph, network = dataset.graph, dataset.graph.to_igraph()
+    random.seed(0)
+    ours = [label_propagation(graph, seed) for seed in range(10)]
+    theirs = [network.community_label_propagation().membership for _ in range(10)]
+    our_nmi, their_nmi = (
+        np.mean([normalized_mutual_info_score(dataset.labels, groups) for groups in side])
+        for side in (ours, theirs)
+    )
+    assert our_nmi > their_nmi - 0.02
+    duel(
+        "label-propagation",
+        name,
+        lambda: label_propagation(graph, 0),
+        network.community_label_propagation,
+        "igraph",
+        5,
+    )
+
+
+@pytest.mark.parametrize("name", ["minesweeper", "tolokers"])
+@pytest.mark.parametrize("peer_name", ["pandas", "SciPy and NumPy"])
+def test_neighbour_aggregates(duel, name, dataset, peer_name):
+    graph, columns = dataset.graph, dataset.features
+    rows = graph.adjacency
+
+    def with_pandas():
+        groups = pd.DataFrame(columns[rows.indices]).groupby(rows.tocoo().row)
+        return [groups.mean(), groups.min(), groups.max()]
+
+    def with_scipy():
+        gathered, starts = columns[rows.indices], rows.indptr[:-1]
+        extremes = [extreme.reduceat(gathered, starts) for extreme in (np.minimum, np.maximum)]
+        return [rows @ columns / graph.degrees[:, None], *extremes]
+
+    peer = with_pandas if peer_name == "pandas" else with_scipy
+    np.testing.assert_allclose(neighbour_aggregates(graph, columns), peer(), atol=1e-4)
+    duel(
+        "Neighbours' mean, least and greatest",
+        name,
+        lambda: neighbour_aggregates(graph, columns),
+        peer,
+        peer_name,
+        2,
+    )

@@ -6,10 +6,12 @@ Our side's time includes building its matrices from the graph; the peer is hande
 import numpy as np
 import pytest
 import torch
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from torch_geometric.utils import to_torch_csr_tensor
 
 from benchmarks import pyg_peers as pyg
 from graphduel.algorithms.neural import supervised
+from graphduel.algorithms.neural.deep_gnn import deep_gnn
 from graphduel.algorithms.neural.embeddings import dgi, gae
 from graphduel.algorithms.neural.gg import gnn_partition
 from graphduel.algorithms.neural.link_scorers import gcn_dot
@@ -121,3 +123,53 @@ def test_link_gnn_gae_and_dgi(duel, name, dataset, method, epochs, goal):
     our_auc, peer_auc = (auc(scorer(held_out), scorer(non_edges)) for scorer in (ours(), peer()))
     assert our_auc == pytest.approx(peer_auc, abs=0.04)
     duel(f"{method}, {epochs} epochs", name, ours, peer, "PyG", goal)
+
+
+@pytest.mark.parametrize("form", ["edge list", "sparse matrix"])
+@pytest.mark.parametrize(("name", "epochs"), [("minesweeper", 20), ("tolokers", 4)])
+def test_deep_gnn_epochs(duel, name, dataset, epochs, form):
+    """tests/ checks that a block equals PyG's. Our side also spreads the labels in each epoch."""
+    graph, data, split = dataset.graph, pyg.as_data(dataset.graph, dataset.features), dataset.public_split
+    labels = np.full(graph.n_nodes, -1)
+    labels[split.train] = dataset.labels[split.train]
+    edges = data.edge_index if form == "edge list" else to_torch_csr_tensor(data.edge_index)
+    shape = {"epochs": epochs, "layers": 16, "hidden": 32, "dropout": 0.4, "lr": 0.02}
+    given = {
+        "graph": graph,
+        "features": dataset.features,
+        "labels": labels,
+        "k": 2,
+        "seed": 0,
+        "record": Record(),
+    }
+    duel(
+        f"deep-gnn, {epochs} epochs of 16 blocks",
+        name,
+        lambda: deep_gnn(**given, **shape, choose=False),
+        lambda: pyg.train_residual(data, edges, labels, 2, **shape),
+        f"PyG, {form}",
+        3,
+    )
+
+
+@pytest.mark.parametrize("name", ["minesweeper"])
+def test_deep_gnn_against_a_tenth_of_the_published_recipe(duel, name, dataset):
+    """A whole run of ours, beside 200 of the recipe's 2,000 epochs, without its evaluation after each."""
+    data, split = pyg.as_data(dataset.graph, dataset.features), dataset.public_split
+    labels, validation = np.full((2, dataset.graph.n_nodes), -1)
+    labels[split.train], validation[split.validation] = (
+        dataset.labels[split.train],
+        dataset.labels[split.validation],
+    )
+
+    def ours():
+        given = {"graph": dataset.graph, "features": dataset.features, "k": 2, "metric": "auc"}
+        found = deep_gnn(**given, labels=labels, validation=validation, seed=0, record=Record())
+        assert roc_auc_score(dataset.labels[split.test], found[split.test, 1]) > 0.969
+
+    def peer():
+        pyg.train_residual(
+            data, data.edge_index, labels, 2, epochs=200, hidden=64, layers=12, dropout=0.2, lr=0.01
+        )
+
+    duel("deep-gnn to AUC 0.969", name, ours, peer, "A tenth of the recipe in PyG", 1)

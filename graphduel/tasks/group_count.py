@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from graphduel.core.communities import raise_modularity
 from graphduel.core.eigen import leading_eigenpairs
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
@@ -21,8 +22,7 @@ def estimate_group_count(graph: Graph) -> int:
     Modularity alone finds a dozen groups even in a random graph. The test for noise sees no weights, so it is
     left out where they may carry the structure.
     """
-    network = graph.to_igraph()
-    groups = network.community_leiden("modularity", "weight" if graph.is_weighted else None).membership
+    groups = raise_modularity(graph.adjacency, np.random.default_rng(0))
     volumes = np.bincount(groups, graph.adjacency.sum(axis=1))
     # Where even the usual community is that small, they are not fragments.
     least = min(MIN_SHARE * volumes.sum(), np.average(volumes, weights=volumes) / 2)

@@ -1,28 +1,24 @@
-"""Community detection by igraph, and by the two libraries that the study used."""
+"""Community detection: by our own kernels, by igraph, and by the two libraries that the study used."""
 
-from typing import TYPE_CHECKING
+import random
 
 import numpy as np
 
 from graphduel.algorithms.declare import partition
-from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network, weight_attribute
 from graphduel.core.arrays import Array
+from graphduel.core.communities import propagate_labels, raise_modularity
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
-
-if TYPE_CHECKING:
-    pass
 
 LOUVAIN = "Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities in large networks, 2008"
 RESOLUTION = {"resolution": (0.25, 4.0, "log")}
 
 
-@partition(weighted=True, source=LOUVAIN, space=RESOLUTION, max_edges=5_000_000)
+@partition(weighted=True, source=LOUVAIN, space=RESOLUTION)
 def louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
     """Move nodes between communities while modularity rises, merge each community into a node, and repeat."""
     require(resolution > 0, "louvain:resolution must be above 0.")
-    network = seeded_network(graph, seed)
-    return np.array(network.community_multilevel(weight_attribute(network), resolution=resolution).membership)
+    return raise_modularity(graph.adjacency, np.random.default_rng(seed), resolution, refine=False)
 
 
 @partition(
@@ -33,7 +29,7 @@ def louvain(graph: Graph, seed: int, *, resolution: float = 1.0) -> Array:
 def leiden(graph: Graph, seed: int, *, resolution: float = 1.0, iterations: int = 2) -> Array:
     """Louvain with a refinement step that keeps every community connected."""
     require(resolution > 0 and iterations >= 1, "leiden needs a resolution above 0 and at least 1 iteration.")
-    return leiden_groups(seeded_network(graph, seed), resolution, iterations)
+    return raise_modularity(graph.adjacency, np.random.default_rng(seed), resolution, iterations)
 
 
 @partition(
@@ -42,8 +38,7 @@ def leiden(graph: Graph, seed: int, *, resolution: float = 1.0, iterations: int 
 )
 def label_propagation(graph: Graph, seed: int) -> Array:
     """Each node takes the commonest group among its neighbours, until none has to change."""
-    network = seeded_network(graph, seed)
-    return np.array(network.community_label_propagation(weight_attribute(network)).membership)
+    return propagate_labels(graph.adjacency, np.random.default_rng(seed))
 
 
 @partition(
@@ -54,8 +49,9 @@ def label_propagation(graph: Graph, seed: int) -> Array:
 def infomap(graph: Graph, seed: int, *, trials: int = 1) -> Array:
     """The communities that give the shortest description of a random walk."""
     require(trials >= 1, "infomap:trials must be at least 1.")
-    network = seeded_network(graph, seed)
-    return np.array(network.community_infomap(weight_attribute(network), trials=trials).membership)
+    random.seed(seed)  # igraph draws from Python's own generator
+    found = graph.to_igraph().community_infomap("weight" if graph.is_weighted else None, trials=trials)
+    return np.array(found.membership)
 
 
 @partition(

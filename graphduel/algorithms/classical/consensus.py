@@ -6,17 +6,19 @@ one of which finds groups that avoid themselves. A cut's say grows with how well
 the edges.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
 from graphduel.algorithms.declare import partition
 from graphduel.algorithms.ops.blockmodel import block_likelihood, refine
 from graphduel.algorithms.ops.kernels.kmeans import kmeans
-from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network
 from graphduel.algorithms.ops.propagation import normalised_adjacency, with_loops
 from graphduel.algorithms.ops.spectral import leading_vectors, spectral_vectors
 from graphduel.algorithms.ops.voting import memberships, merge_down, refine_by_ari
 from graphduel.core.arrays import Array, unit_rows
+from graphduel.core.communities import raise_modularity
 from graphduel.core.record import Record
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
@@ -39,7 +41,7 @@ def consensus(
     def cut(points: Array) -> Array:
         return kmeans(unit_rows(points), k, rng, starts=10)
 
-    found = _leiden_runs(graph, k, seed, runs)
+    found = _leiden_runs(graph, k, rng, runs)
     members = aslinearoperator(memberships(found, np.ones(runs)))
     step = aslinearoperator(with_loops(graph.adjacency).astype(np.float64))
     cuts = [cut(leading_vectors(step**h @ members @ members.T @ step**h, k, seed)) for h in SMOOTHING_HOPS]
@@ -49,7 +51,7 @@ def consensus(
         refine(graph, cuts[0], k),
         refine(graph, cut(either_sign), k),
     ]
-    # The merged runs together have as many vote_weights as the other cuts.
+    # The merged runs together have as many votes as the other cuts.
     vote_weights = np.repeat([1, len(cuts) / runs], [len(cuts), runs])
     cuts += [merge_down(graph, groups, k) for groups in found]
 
@@ -60,10 +62,10 @@ def consensus(
     return refine_by_ari(votes, cut(agreement), k, rng)
 
 
-def _leiden_runs(graph: Graph, k: int, seed: int, runs: int) -> list[Array]:
+def _leiden_runs(graph: Graph, k: int, rng: np.random.Generator, runs: int) -> list[Array]:
     """Over a range of resolutions, raised until Leiden finds k groups that are not mere fragments."""
-    network, degrees = seeded_network(graph, seed), graph.degrees
+    leiden, degrees = partial(raise_modularity, graph.adjacency, rng), graph.degrees
     for scale in RESOLUTION_SCALES:
-        if (np.bincount(leiden_groups(network, scale), degrees) > degrees.sum() / k / 10).sum() >= k:
+        if (np.bincount(leiden(scale), degrees) > degrees.sum() / k / 10).sum() >= k:
             break
-    return [leiden_groups(network, scale * resolution) for resolution in np.geomspace(*RESOLUTIONS, runs)]
+    return [leiden(scale * resolution) for resolution in np.geomspace(*RESOLUTIONS, runs)]

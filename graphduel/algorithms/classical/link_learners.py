@@ -7,8 +7,8 @@ import numpy as np
 from graphduel.algorithms.declare import link_scorer
 from graphduel.algorithms.ops.edge_folds import hidden_folds
 from graphduel.algorithms.ops.kernels.pairs import heuristics
-from graphduel.algorithms.ops.leiden import leiden_groups, seeded_network
 from graphduel.core.arrays import Array, Scorer
+from graphduel.core.communities import raise_modularity
 from graphduel.core.settings import require
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
@@ -91,14 +91,14 @@ def training_examples(links: Links, seed: int) -> tuple[Array, Array, Array]:
     rng = np.random.default_rng(seed)
     tables, linked = [], []
     for fold in hidden_folds(links, rng, MAX_POSITIVES):
-        communities = leiden_groups(seeded_network(fold.rest.graph.unweighted(), seed))
+        communities = raise_modularity(fold.rest.graph.unweighted().adjacency, rng)
         tables.append(
             _describe(fold.rest.graph, communities, np.concatenate([fold.positives, fold.negatives]))
         )
         linked.append(np.repeat([True, False], [len(fold.positives), len(fold.negatives)]))
     # Shuffled, or k-NN would break its many ties in favour of whichever kind comes first.
     order = rng.permutation(sum(map(len, linked)))
-    communities = leiden_groups(seeded_network(links.graph.unweighted(), seed))
+    communities = raise_modularity(links.graph.unweighted().adjacency, rng)
     return np.concatenate(tables)[order], np.concatenate(linked)[order], communities
 
 

@@ -12,6 +12,8 @@ from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.known_links import Links
 
+BINS = 127
+
 
 @link_scorer(
     max_edges=2_000_000,
@@ -63,18 +65,25 @@ def _fit(
 
     if not trees:
         return linear
+    # scikit-learn's own weighted quantiles would take most of the time.
+    columns = np.column_stack([table, linear(table)])
+    cuts = np.quantile(columns, np.arange(1, BINS) / BINS, axis=0).T
+
+    def binned(rows: Array) -> Array:
+        return np.column_stack([np.searchsorted(*each) for each in zip(cuts, rows.T, strict=True)])
+
     boosted = HistGradientBoostingClassifier(
         max_iter=trees,
         max_leaf_nodes=12,
         min_samples_leaf=40,
         l2_regularization=10,
-        max_bins=127,
+        max_bins=BINS,
         early_stopping=False,
         random_state=seed,
-    ).fit(np.column_stack([table, linear(table)]), linked, weights)
+    ).fit(binned(columns), linked, weights)
 
     def both(rows: Array) -> Array:
         logits = linear(rows)
-        return logits + boosted.decision_function(np.column_stack([rows, logits]))
+        return logits + boosted.decision_function(binned(np.column_stack([rows, logits])))
 
     return both

@@ -66,6 +66,13 @@ def ranks(positive: Array, negative: Array, ties: Ties = "mean") -> Array:
     )
 
 
+def validation_auc(positive: Array, negative: Array) -> float:
+    """The same as `auc`, for training loops: on a few pairs, scikit-learn's checks take longer than an epoch."""
+    ordered = np.sort(negative)
+    beaten = sum(np.searchsorted(ordered, positive, side).sum() for side in ("left", "right"))
+    return float(beaten / (2 * len(positive) * len(negative)))
+
+
 def auc(positive: Array, negative: Array) -> float:
     from sklearn.metrics import roc_auc_score
 

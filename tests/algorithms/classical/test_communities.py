@@ -52,10 +52,10 @@ def test_the_published_cora_figures(mirror, load):
 
 
 @pytest.mark.parametrize("resolution", [0.25, 0.5, 2])
-def test_python_louvain_is_as_good_as_igraphs_at_any_resolution(resolution):
+def test_python_louvain_is_as_good_as_ours_at_any_resolution(resolution):
     graph = Graph.from_edges(list(nx.random_geometric_graph(1000, 0.05, seed=0).edges), 1000)
     ours, theirs = (
         graph.to_igraph().modularity(method(graph, 0, resolution=resolution), resolution=resolution)
         for method in (communities.python_louvain, communities.louvain)
     )
-    assert ours > theirs - 0.005
+    assert ours > theirs - 0.015

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import sparse
 from torch import Tensor
-from torch.nn import functional
 
 from graphduel.algorithms.neural.models.aggregation import aggregator
 from graphduel.algorithms.neural.models.batch import Dropout, SeedBatch
@@ -33,17 +32,22 @@ def contrast(
     views = [aggregator(convolution, _thinned(graph, rng).adjacency, batch) for _ in range(VIEWS)]
     pull = graph.adjacency / (graph.adjacency.sum() or 1)
     shares = SparseMatrix.of(pull + sparse.eye_array(graph.n_nodes) / graph.n_nodes, batch, symmetric=True)
+    offset = batch.tensor(np.array([-settings.threshold / TEMPERATURE]))
 
     def objective() -> tuple[Tensor, Tensor]:
-        first, second = (functional.normalize(encoder(views[at]), dim=2) for at in rng.permutation(VIEWS)[:2])
-        aligned = (first * (shares @ second)).sum()
-        rivals = second[0].index_select(0, batch.tensor(rng.integers(graph.n_nodes, size=RIVALS)))
-        crowded = ((first[0] @ rivals.T - settings.threshold) / TEMPERATURE).sigmoid().mean()
+        first, second = (_unit(encoder(views[at])) for at in rng.permutation(VIEWS)[:2])
+        aligned = first.flatten() @ (shares @ second).flatten()
+        rivals = second.squeeze(0).index_select(0, batch.tensor(rng.integers(graph.n_nodes, size=RIVALS)))
+        crowded = offset.addmm(first.squeeze(0), rivals.T / TEMPERATURE).sigmoid_().mean()
         return (crowded - aligned)[None], first
 
     train(encoder, objective, batch, run, None)
     vectors = infer(encoder, aggregator(convolution, graph.adjacency, batch))
-    return functional.normalize(vectors[0]).cpu().numpy()
+    return _unit(vectors)[0].cpu().numpy()
+
+
+def _unit(vectors: Tensor) -> Tensor:
+    return vectors * (vectors * vectors).sum(2, keepdim=True).add(1e-20).rsqrt()
 
 
 def _thinned(graph: Graph, rng: np.random.Generator) -> Graph:

@@ -113,7 +113,7 @@ class DeepNetwork(nn.Module):
 
 
 def _activation(width: int, dropout: float, batch: SeedBatch) -> nn.Module:
-    return nn.Sequential(Norm("batch", width, batch), nn.ReLU(inplace=True), Dropout(dropout, batch))
+    return nn.Sequential(Norm("batch", width, batch), nn.ReLU(), Dropout(dropout, batch))
 
 
 def fit_shapes(

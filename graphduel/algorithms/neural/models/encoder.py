@@ -113,7 +113,7 @@ class Layer(nn.Module):
         if self.norm is not None:
             h = self.norm(h)
         if not self.is_last:
-            h = h.relu_()
+            h = h.relu() if self.norm else h.relu_()  # in place on a view, its gradient would be copied twice
         return h if self.skip_weight is None else h + x @ self.skip_weight
 
 

@@ -29,7 +29,7 @@ from graphduel.core.errors import Skip
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.known_links import Links
 from graphduel.tasks.pair_space import PairSpace
-from graphduel.tasks.scoring.metrics import auc, ranks
+from graphduel.tasks.scoring.metrics import ranks, validation_auc
 
 MAX_POSITIVES = 30_000
 PAIRS_AT_ONCE = 100_000
@@ -37,7 +37,7 @@ CHECK_EVERY = 10
 WALK_STEPS = 3
 
 _STOP_SCORES: dict[str, Callable[[Array, Array], float]] = {
-    "auc": auc,
+    "auc": validation_auc,
     "mrr": lambda positive, negative: (1 / ranks(positive, negative)).mean(),
     "loss": lambda positive, negative: -np.logaddexp(0, np.concatenate([-positive, negative])).mean(),
 }

@@ -14,7 +14,7 @@ from graphduel.algorithms.ops.mixing import mixing_weights
 from graphduel.algorithms.ops.pair_columns import PairColumns, described_examples
 from graphduel.core.arrays import Array, Scorer
 from graphduel.tasks.known_links import Links
-from graphduel.tasks.scoring.metrics import auc
+from graphduel.tasks.scoring.metrics import validation_auc
 
 UNITS, BATCH = 64, 1024
 TRAINING = TrainingSettings(epochs=300, lr=0.01, weight_decay=0.3)
@@ -65,5 +65,7 @@ def vector_share(structure: Scorer, vectors: Scorer, validation: tuple[Array, Ar
         return float(np.mean(VECTOR_SHARES))
     pairs, n_links = np.concatenate(validation), len(validation[0])
     first, second = structure(pairs), vectors(pairs)
-    scores = [auc(*np.split(first + share * (second - first), [n_links])) for share in VECTOR_SHARES]
+    scores = [
+        validation_auc(*np.split(first + share * (second - first), [n_links])) for share in VECTOR_SHARES
+    ]
     return float(mixing_weights(scores, n_links) @ VECTOR_SHARES)
