@@ -155,6 +155,7 @@ READ = {
     "kinds.txt": ("a pp b\nb pp c\n", "ab bc", {"source": 1, "target": 3, "weight": "none"}),
 }
 REFUSED = {
+    "by-gephi.gml": ('graph [ node [ id 1 label "Zoë" ] ]'.encode(), "line 1: .* Pass --encoding utf-8"),
     "windows.csv": (READ["windows.csv"][0], "--encoding"),
     "unicode.txt": (READ["unicode.txt"][0], "--encoding"),
     "long-ids.csv": ("source,target\n1.23457E+17,42\n42,43\n", "line 2: a spreadsheet has rounded"),
@@ -394,3 +395,13 @@ def test_a_damaged_file_is_read_or_refused_in_our_own_words(write, name):
         except UsageError as error:
             assert name in str(error)
             assert not isinstance(error.__cause__, LookupError | TypeError | AttributeError), path.read_text()
+
+
+def test_a_networkx_graph_keeps_the_defaults_of_the_file_that_it_came_from():
+    network = nx.Graph(
+        [(0, 1, {"weight": 5}), (1, 2)], edge_default={"weight": 2}, node_default={"team": "red"}
+    )
+    network.nodes[2]["team"] = "blue"
+    dataset = as_dataset(network, ReadOptions(labels="team"))
+    assert dataset.graph.weights().tolist() == [5, 2]
+    assert [dataset.class_names[label] for label in dataset.labels] == ["red", "red", "blue"]

@@ -11,7 +11,7 @@ from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.array_files import ARRAY_FORMATS, read_arrays
 from graphduel.datasets.io.edge_lists import read_edge_list, table_network
-from graphduel.datasets.io.graph_files.gml import read_gml
+from graphduel.datasets.io.graph_files.gml import read_gml, unless_utf8
 from graphduel.datasets.io.graph_files.neighbour_lists import read_adjacency_list, read_lgl, read_sif
 from graphduel.datasets.io.graph_files.node_link import read_node_link
 from graphduel.datasets.io.graph_files.pajek import read_pajek
@@ -70,10 +70,11 @@ def _read_file(path: Path, options: ReadOptions) -> RawGraph:
     suffix, size = format_of(path), limits.MARKUP_BYTES
     if suffix not in (*_XML_FORMATS, *_TEXT_READERS):
         return read_edge_list(path, options)
-    encoding = options.encoding or ("latin-1" if suffix == ".gml" else None)
     with reading(path):
-        if suffix in _TEXT_READERS:
-            listing = _TEXT_READERS[suffix](str(path), read_text(path, encoding, size))
+        if suffix == ".gml" and not options.encoding:
+            listing = read_gml(str(path), unless_utf8(str(path), read_text(path, "latin-1", size)))
+        elif suffix in _TEXT_READERS:
+            listing = _TEXT_READERS[suffix](str(path), read_text(path, options.encoding, size))
         else:  # XML declares its own encoding
             listing = read_xml(str(path), read_bytes(path, size))
     return listing.network(options)

@@ -32,18 +32,17 @@ def _open_zip(path: Path) -> IO[bytes]:
         return archive.open(_only_member(path))
 
 
-_UNPACKERS: dict[str, Callable[[Path], Any]] = {
+_COMPRESSIONS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
-    ".graphmlz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zip": _open_zip,
 }
+_UNPACKERS = _COMPRESSIONS | {".graphmlz": gzip.open, ".zip": _open_zip}
 
 
 def plain_name(path: Path) -> Path:
     """The file's name without the suffix of its compression."""
-    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz") else path.name)
+    return Path(path.stem if path.suffix.lower() in _COMPRESSIONS else path.name)
 
 
 def format_of(path: Path) -> str:

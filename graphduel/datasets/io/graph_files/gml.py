@@ -12,6 +12,7 @@ Record = dict[str, list[Any]]
 """Each key with all its values, since a key may repeat."""
 
 _TOKEN = re.compile(r'"[^"]*"|#.*|[\[\]]|[^\s\[\]"]+|"')
+_UTF8_AS_LATIN1 = re.compile("[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -29,6 +30,17 @@ def read_gml(origin: str, text: str) -> Listing:
         source, target = _id(edge.pop("source", None)), _id(edge.pop("target", None))
         listing.add_edge(source, target, edge, edge.pop("directed", directed) == 1)
     return listing
+
+
+def unless_utf8(origin: str, text: str) -> str:
+    """Any bytes are Latin-1, which GML prescribes, so a file in UTF-8 would pass with its names garbled."""
+    if found := _UTF8_AS_LATIN1.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise UsageError(
+            f"{origin}, line {line}: GML is Latin-1, but this looks like UTF-8, as igraph and Gephi write it. "
+            "Pass --encoding utf-8, or else --encoding latin-1."
+        )
+    return text
 
 
 def _parse(origin: str, text: str) -> Record:
