@@ -19,6 +19,7 @@ from graphduel.algorithms.ops.kernels.aggregates import neighbour_aggregates
 from graphduel.algorithms.ops.kernels.pairs import heuristics
 from graphduel.tasks.pairs import sample_non_edges
 from graphduel.tasks.scoring.metrics import modularity
+from graphduel.tasks.scoring.top_items import top_items
 
 PAIRS = 100_000
 
@@ -184,4 +185,33 @@ def test_neighbour_aggregates(duel, name, dataset, peer_name):
         peer,
         peer_name,
         2,
+    )
+
+
+@pytest.mark.parametrize("name", ["gowalla"])
+def test_top_items_for_all_users(duel, name, dataset):
+    """For a model of 64 factors. Both sides compute the scores, and leave out each user's own items."""
+    rng, n_users = np.random.default_rng(0), dataset.edges.n_first
+    known, users = dataset.graph.adjacency[:n_users, n_users:], np.arange(n_users)
+    of_users, of_items = np.split(rng.standard_normal((dataset.graph.n_nodes, 64), np.float32), [n_users])
+
+    def scores(rows):
+        return of_users[rows] @ of_items.T
+
+    def peer(users=users):
+        lists = []
+        for rows in np.array_split(users, len(users) // 200):
+            block = scores(rows)
+            block[known[rows].nonzero()] = -np.inf
+            lists.append(np.argsort(-block, axis=1)[:, :20].copy())
+        return np.concatenate(lists)
+
+    assert np.mean(top_items(scores, users[:400], known, 20)[0] == peer(users[:400])) > 0.999
+    duel(
+        "The best 20 items of every user",
+        name,
+        lambda: top_items(scores, users, known, 20),
+        peer,
+        "A full sort",
+        5,
     )

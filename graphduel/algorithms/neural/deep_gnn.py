@@ -4,7 +4,7 @@ from typing import Any
 
 from graphduel.algorithms import citations
 from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
-from graphduel.algorithms.neural.models.inputs import features_or_identities
+from graphduel.algorithms.neural.models.inputs import features_or_positions
 from graphduel.algorithms.neural.models.settings import DeepSettings
 from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix
@@ -40,7 +40,7 @@ def deep_gnn(
 ) -> Array:
     from graphduel.algorithms.neural.models.deep import fit_shapes
 
-    return fit_shapes(run, graph, features_or_identities(run, graph, features), labels, validation, k, metric)
+    return fit_shapes(run, graph, features_or_positions(run, graph, features), labels, validation, k, metric)
 
 
 @neural_method("regressor", DeepSettings(), **OPTIONS)
@@ -55,5 +55,5 @@ def deep_regression(
     from graphduel.algorithms.neural.models.deep import fit_shapes
 
     return fit_shapes(
-        run, graph, features_or_identities(run, graph, features), values, validation, None, metric
+        run, graph, features_or_positions(run, graph, features), values, validation, None, metric
     )

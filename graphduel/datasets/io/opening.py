@@ -37,7 +37,7 @@ _COMPRESSIONS: dict[str, Callable[[Path], Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_UNPACKERS = _COMPRESSIONS | {".graphmlz": gzip.open, ".zip": _open_zip}
+_UNPACKERS: dict[str, Callable[[Path], Any]] = _COMPRESSIONS | {".graphmlz": gzip.open, ".zip": _open_zip}
 
 
 def plain_name(path: Path) -> Path:

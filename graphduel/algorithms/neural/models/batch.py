@@ -70,7 +70,7 @@ class Dropout(nn.Module):
         return x.with_values(thinned if self.spared is None else x.values.where(self.spared, thinned))
 
     def _mask(self, size: int) -> Tensor:
-        if self.masks is None:
+        if self.masks is None or self.masks.shape[1] < size + MASK_POSITIONS:
             kept = self.batch.draw(lambda rng: rng.random(size + MASK_POSITIONS, np.float32) >= self.rate)
             self.masks = kept / (1 - self.rate)
         position = self.batch.mask_position

@@ -1,5 +1,7 @@
 """NS4GC's loss on two thinned views of a graph, with sampled pairs in place of all n × n."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 from torch import Tensor
@@ -7,8 +9,10 @@ from torch import Tensor
 from graphduel.algorithms.neural.models.aggregation import aggregator
 from graphduel.algorithms.neural.models.batch import Dropout, SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
+from graphduel.algorithms.neural.models.encoder import feature_matrix
 from graphduel.algorithms.neural.models.matrices import SparseMatrix
 from graphduel.algorithms.neural.models.settings import ContrastSettings, Convolution
+from graphduel.algorithms.neural.models.subgraphs import is_large, node_batches
 from graphduel.algorithms.neural.models.training import infer, train
 from graphduel.algorithms.neural.models.user_encoder import encoder_for
 from graphduel.algorithms.ops.features import reduced_features
@@ -29,19 +33,35 @@ def contrast(
     inputs = reduced_features(features, settings.directions, run.seeds[0], False)
     encoder = encoder_for(run, inputs, convolution, settings.dimensions, batch)
     encoder.drop_inputs(Dropout(settings.word_dropout * is_wide, batch))
-    views = [aggregator(convolution, _thinned(graph, rng).adjacency, batch) for _ in range(VIEWS)]
-    pull = graph.adjacency / (graph.adjacency.sum() or 1)
-    shares = SparseMatrix.of(pull + sparse.eye_array(graph.n_nodes) / graph.n_nodes, batch, symmetric=True)
-    offset = batch.tensor(np.array([-settings.threshold / TEMPERATURE]))
+    offset, whole = batch.tensor(np.array([-settings.threshold / TEMPERATURE])), encoder.features
+
+    def steps(part: Graph, n_views: int) -> Iterator[tuple[SparseMatrix, ...]]:
+        """What each node is drawn to, and two views."""
+        views = [aggregator(convolution, _thinned(part, rng).adjacency, batch) for _ in range(n_views)]
+        pull = part.adjacency / (part.adjacency.sum() or 1) + sparse.eye_array(part.n_nodes) / part.n_nodes
+        shares = SparseMatrix.of(pull, batch, symmetric=True)
+        while True:
+            yield shares, *(views[at] for at in rng.permutation(n_views)[:2])
+
+    def steps_on_batches() -> Iterator[tuple[SparseMatrix, ...]]:
+        while True:
+            for nodes in node_batches(graph, rng):
+                encoder.features = feature_matrix(inputs[nodes], batch)
+                yield next(steps(Graph(graph.adjacency[nodes][:, nodes]), 2))
+
+    # A user's module may hold something for each node, and so always gets the whole graph.
+    coming = steps_on_batches() if is_large(graph) and not run.module else steps(graph, VIEWS)
 
     def objective() -> tuple[Tensor, Tensor]:
-        first, second = (_unit(encoder(views[at])) for at in rng.permutation(VIEWS)[:2])
+        shares, *views = next(coming)
+        first, second = (_unit(encoder(view)) for view in views)
         aligned = first.flatten() @ (shares @ second).flatten()
-        rivals = second.squeeze(0).index_select(0, batch.tensor(rng.integers(graph.n_nodes, size=RIVALS)))
+        rivals = second.squeeze(0).index_select(0, batch.tensor(rng.integers(second.shape[1], size=RIVALS)))
         crowded = offset.addmm(first.squeeze(0), rivals.T / TEMPERATURE).sigmoid_().mean()
         return (crowded - aligned)[None], first
 
     train(encoder, objective, batch, run, None)
+    encoder.features = whole
     vectors = infer(encoder, aggregator(convolution, graph.adjacency, batch))
     return _unit(vectors)[0].cpu().numpy()
 

@@ -5,7 +5,9 @@ from scipy import sparse
 
 from graphduel.algorithms.neural.models.declare import NetworkRun
 from graphduel.algorithms.neural.models.settings import EmbeddingSettings
+from graphduel.algorithms.neural.models.subgraphs import is_large
 from graphduel.algorithms.ops.centralities import centralities
+from graphduel.algorithms.ops.features import reduced_features
 from graphduel.algorithms.ops.graphlets import orbits
 from graphduel.algorithms.ops.propagation import with_loops
 from graphduel.algorithms.ops.scaling import scaled_features
@@ -14,6 +16,7 @@ from graphduel.datasets.graph import Graph
 
 BINS_PER_DOUBLING = 2
 FEW_FEATURES = 128
+POSITION_COLUMNS = 64
 
 Run = NetworkRun[EmbeddingSettings]
 
@@ -31,6 +34,14 @@ def features_or_identities(run: Run, graph: Graph, features: Matrix | None) -> M
         return scaled_features(features, run.settings.normalize)
     run.record.stand_in("one-hot ids and degrees")
     return identities(graph)
+
+
+def features_or_positions(run: Run, graph: Graph, features: Matrix | None) -> Matrix:
+    """For a network that may train on batches of nodes, where most of them would never learn a vector of their own."""
+    if features is not None or not is_large(graph):
+        return features_or_identities(run, graph, features)
+    run.record.stand_in("rows of the adjacency")
+    return reduced_features(adjacency_rows(graph), POSITION_COLUMNS, run.seeds[0], False)
 
 
 def features_for_links(run: Run, graph: Graph, features: Matrix | None) -> Matrix:

@@ -1,8 +1,11 @@
 """The known classes or quantities of each seed's nodes, as a loss and as a score to stop on."""
 
 from abc import ABC, abstractmethod
+from copy import copy
+from typing import Self
 
 import numpy as np
+import torch
 from scipy.special import softmax
 from torch import Tensor
 from torch.nn import functional
@@ -40,6 +43,14 @@ class Targets(ABC):
         """What chooses an epoch. The metric alone is too coarse on a few nodes, and the loss alone turns too early."""
         picked = self.pick(outputs.mT)
         return self.score(picked) - 0.1 * self.loss(picked)
+
+    def among(self, nodes: Array) -> Self:
+        """For the outputs of these nodes alone, in one seed. Those that are not known have no weight."""
+        part, rows = copy(self), self.nodes.new_tensor(nodes)
+        places = torch.searchsorted(rows, self.nodes).clamp(max=len(rows) - 1)
+        weights = self.weights * (rows[places] == self.nodes)[:, 0]
+        part.nodes, part.weights = places, weights / weights.sum().clamp(min=1e-30)
+        return part
 
     def as_input(self, n_nodes: int, width: int) -> Tensor:
         """(seeds, nodes, width + 1): what is known of each node, and then a one. An unknown node has zeros."""
