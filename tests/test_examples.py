@@ -23,7 +23,10 @@ def test_every_plugin_file_runs_and_beats_chance(tmp_path):
     )
     results = graphduel.run(suite, plugins=files, seeds=1, jobs=1, out=tmp_path / "out").results
     assert set(results.status) == {"ok"}
-    assert results.algorithm.nunique() == len(files) + 1
+    assert (
+        results.algorithm.nunique()
+        == sum(file.read_text(encoding="utf-8").count("@graphduel.") for file in files) + 1
+    )
     assert results.query("algorithm == 'adjacency-svd'").task.nunique() == 5
     ranking = results.query(
         "metric in ('ari', 'auc', 'accuracy') and task != 'roles' and algorithm != 'random'"

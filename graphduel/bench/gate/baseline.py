@@ -177,7 +177,7 @@ def _checked(baseline: Baseline, table: dict[str, Any]) -> Baseline:
         raise ValueError(str(unknown("key", key, vars(baseline))).rstrip("."))
     strays = baseline.tolerances.keys() - baseline.usable_tolerances().keys()
     # An update in format 1 kept the tolerances of rows that it dropped.
-    for name in strays if table[FORMAT_KEY] > 1 else ():
+    for name in strays if table[FORMAT_KEY] > 1 and baseline.rows else ():
         alike = (target for target in baseline.targets if ("/" in target) == ("/" in name))
         raise ValueError(str(unknown("tolerance", name, alike)).rstrip("."))
     if min(baseline.tolerances.values(), default=0) < 0:

@@ -241,5 +241,14 @@ def _fit(
         every = max(epochs // (CHECKS if is_whole else LARGE_CHECKS), 1)
         stopping = Stopping(score=lambda _: held_out.merit(answer()), every=every)
     shortened = replace(run, settings=replace(run.settings, epochs=epochs))
-    train(network, objective, lessons.batch, shortened, stopping, replay=is_whole, schedule=one_cycle)
+    train(
+        network,
+        objective,
+        lessons.batch,
+        shortened,
+        stopping,
+        replay=is_whole,
+        schedule=one_cycle,
+        decoupled=True,
+    )
     return answer()

@@ -55,7 +55,7 @@ def structure_scorer(run: NetworkRun[LinkSettings], links: Links, describe: Pair
         return functional.binary_cross_entropy_with_logits(scores, targets[rows], shares[rows])[None], scores
 
     steps = replace(TRAINING, epochs=min(TRAINING.epochs, LEAST_STEPS + PASSES * len(table) // BATCH))
-    train(network, objective, batch, NetworkRun(steps), None, schedule=one_cycle)
+    train(network, objective, batch, NetworkRun(steps), None, schedule=one_cycle, decoupled=True)
     return lambda pairs: infer(network, batch.tensor(describe(links, pairs))).cpu().numpy()
 
 

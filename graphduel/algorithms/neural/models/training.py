@@ -63,17 +63,18 @@ def train(
     *,
     replay: bool = False,
     schedule: Schedule | None = None,
+    decoupled: bool = False,
     watch: Callable[[int, Tensor], None] | None = None,
 ) -> None:
     """Minimise the objective with Adam, and leave the network with each seed's chosen weights.
 
     Seeds share no weight, so the sum of their losses trains each as if it were alone. Without `stopping`,
     all epochs run. `replay` promises that the objective only ever launches the same kernels on the same
-    tensors. With a `schedule`, the weight decay is decoupled from the gradient, as in AdamW.
+    tensors. A `decoupled` weight decay is kept out of the gradient, as in AdamW.
     `watch` sees the output of each epoch until the first seed stops.
     """
     weights, settings = [weight for weight in network.parameters() if weight.requires_grad], run.settings
-    update = _adam(weights, settings, decoupled=schedule is not None)
+    update = _adam(weights, settings, decoupled)
     rule = stopping or Stopping(keep="last", every=settings.epochs + 1)
     progress = _EarlyStopping([*weights, *network.buffers()], len(batch), settings, rule)
 
