@@ -38,4 +38,6 @@ def pyg(
         "batch": {"norm": "batch"},
         "layer": {"norm": "layer", "norm_kwargs": {"mode": "node"}},
     }
-    return getattr(models, model)(in_channels, hidden, layers, out_channels, dropout, **norms[norm])
+    # These end in a perceptron as narrow as the output, whose few units often die. `jk` adds a linear layer instead.
+    ending = {"jk": "last"} if model in ("GIN", "EdgeCNN") else {}
+    return getattr(models, model)(in_channels, hidden, layers, out_channels, dropout, **norms[norm], **ending)

@@ -57,7 +57,7 @@ def network(function: Callable[..., Any] | None = None, /, **options: Any) -> An
     ... def gin(in_channels, out_channels, *, hidden: int = 64):
     ...     from torch_geometric.nn.models import GIN
     ...
-    ...     return GIN(in_channels, hidden, num_layers=2, out_channels=out_channels)
+    ...     return GIN(in_channels, hidden, num_layers=2, out_channels=out_channels, jk="last")
     """
     if function is None:
         return partial(network, **options)
