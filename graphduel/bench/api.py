@@ -139,7 +139,7 @@ def run(
         The least gap that matters. For a metric with no fixed scale, it is a share of the baseline's score.
     budget : float, optional
         The minutes that added seeds may take, summed over their runs. By default, as much as the first round and at
-        least 3.25.
+        least 3.
     labels, features : optional
         For your own graph: a file, a node attribute, or values by node id or position.
     out : str or Path, default "results"

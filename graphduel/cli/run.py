@@ -43,7 +43,7 @@ def run(
         typer.Option(
             metavar="MINUTES",
             help="The most time for added seeds, summed over their runs.",
-            show_default="as much as the first round, and at least 3.25",
+            show_default="as much as the first round, and at least 3",
         ),
     ] = None,
     plugins: options.Plugins = None,

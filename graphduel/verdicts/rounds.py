@@ -8,8 +8,8 @@ from graphduel.verdicts.boards import Board, boards_of
 from graphduel.verdicts.matchups import ROUNDS, Seeds, merged
 from graphduel.verdicts.recommendations import graph_gain
 
-LEAST_BUDGET_SECONDS = 195
-"""About a minute and a half on two cores."""
+LEAST_BUDGET_SECONDS = 180
+"""A minute and a half on two cores."""
 SECONDS_BESIDE_RUN = 0.01
 """For the split and the scoring, which no run records."""
 

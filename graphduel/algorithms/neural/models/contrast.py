@@ -54,6 +54,7 @@ def contrast(
 
     def objective() -> tuple[Tensor, Tensor]:
         shares, *views = next(coming)
+        # The views differ in their edges alone: dropout masks of their own gave no better groups.
         first, second = (_unit(encoder(view)) for view in views)
         aligned = first.flatten() @ (shares @ second).flatten()
         rivals = second.squeeze(0).index_select(0, batch.tensor(rng.integers(second.shape[1], size=RIVALS)))
