@@ -130,10 +130,10 @@ def family_legend(ax: Axes, families: list[str], shapes: dict[str, str]) -> None
 def heat(ax: Axes, shade: Array, texts: list[list[str]], rows: list[str], columns: list[str]) -> None:
     """Cells shaded from 0 to 1, each with its text."""
     import seaborn as sns
-    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
     # One hue from faint to strong, through which a light or a dark page shows.
-    colours = LinearSegmentedColormap.from_list("strength", [(HEAT, 0.05), (HEAT, 0.8)])
+    colours = LinearSegmentedColormap.from_list("strength", [to_rgba(HEAT, 0.05), to_rgba(HEAT, 0.8)])
     lettering = {"annot": texts, "fmt": "", "annot_kws": {"size": SMALL, "color": INK, "in_layout": False}}
     bare = {"cbar": False, "xticklabels": False, "yticklabels": False}
     sns.heatmap(shade, vmin=0, vmax=1, cmap=colours, ax=ax, **lettering, **bare)

@@ -11,6 +11,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.optim.adam import adam
+from torch.optim.adamw import adamw
 
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
@@ -155,8 +156,9 @@ def _adam(
     squares = [torch.zeros_like(value) for value in values]
     steps = [value.new_zeros(()) for value in values]
     options: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
-    options |= {"weight_decay": settings.weight_decay, "decoupled_weight_decay": decoupled, "fused": True}
-    return lambda gradients, share: adam(
+    options |= {"weight_decay": settings.weight_decay, "fused": True}
+    step: Callable[..., None] = adamw if decoupled else adam
+    return lambda gradients, share: step(
         values, gradients, means, squares, [], steps, lr=share * settings.lr, **options
     )
 
