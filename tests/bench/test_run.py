@@ -285,3 +285,16 @@ def test_peak_memory_is_each_runs_own(tmp_path):
     assert list(results.drop_duplicates("algorithm").memory_bytes / 2**20) == pytest.approx(
         [200, 100, 0], abs=15
     )
+
+
+def test_a_board_can_keep_a_method_to_graphs_with_features(write, call):
+    board = (
+        '[[board]]\ntasks = "clustering"\ndatasets = ["karate", "csbm"]\nalgorithms = ["ns4gc", "leiden"]\n'
+    )
+    write("suite.toml", board + 'only_with_features = ["ns4gc"]')
+    said = call("run", "suite.toml", "--dry-run")
+    assert "Will skip ns4gc on karate" in said
+    assert "on csbm" not in said
+    assert "Will skip" not in call("run", "suite.toml", "--dry-run", "--algorithm", "ns4gc")
+    write("suite.toml", board + 'only_with_features = ["ns4g"]')
+    assert "Did you mean ns4gc" in call("run", "suite.toml", "--dry-run", status=2)

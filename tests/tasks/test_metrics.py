@@ -73,3 +73,9 @@ def test_silhouettes_agree_with_scikit_learn_across_blocks():
     partitions = [np.append(rng.integers(k, size=599), k + 3) for k in range(2, 7)]
     expected = [sk.silhouette_score(points, groups) for groups in partitions]
     assert silhouettes(points, partitions) == pytest.approx(expected, abs=1e-6)
+
+
+@quick
+@given(coarse_scores, coarse_scores)
+def test_the_quick_auc_equals_scikit_learns_with_ties(positive, negative):
+    assert metrics.validation_auc(positive, negative) == pytest.approx(metrics.auc(positive, negative))

@@ -30,6 +30,11 @@ class Known:
     def nodes(self) -> Array:
         return np.flatnonzero(self.given >= 0 if self.k else np.isfinite(self.given))
 
+    @property
+    def distinct(self) -> slice:
+        """Of two classes' columns, the first only mirrors the second."""
+        return slice(1 if self.k == 2 else 0, None)
+
     @cached_property
     def targets(self) -> Array:
         """Standardised, with a row for each training node."""
@@ -48,7 +53,7 @@ def graph_columns(graph: Graph, features: Matrix | None, known: Known, most: int
     position = np.column_stack([degrees, around, around / np.maximum(degrees * (degrees - 1.0), 1)])
     if known.k:
         evidence = hop_evidence(graph, known.given, known.k, rng, HOPS, DISCOUNT)
-        labels = np.hstack(list(evidence[:, :, known.k == 2 :]))
+        labels = np.hstack(list(evidence[:, :, known.distinct]))
     else:
         labels = hop_means(graph, known.given, rng, HOPS, DISCOUNT)
     columns = [position, *_two_hops(graph, position), labels]
@@ -80,4 +85,4 @@ def _reduced(features: Matrix, seed: int) -> Array:
 
 
 def _votes(points: Array, known: Known) -> Array:
-    return ridge_votes(points, known.nodes, known.targets[:, known.k == 2 :], RIDGE)
+    return ridge_votes(points, known.nodes, known.targets[:, known.distinct], RIDGE)

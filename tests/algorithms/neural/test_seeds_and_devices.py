@@ -3,6 +3,7 @@ import pytest
 import torch
 from scipy import sparse
 
+from graphduel.algorithms.neural.deep_gnn import deep_gnn
 from graphduel.algorithms.neural.dmon import dmon
 from graphduel.algorithms.neural.embeddings import dgi, gae, ns4gc
 from graphduel.algorithms.neural.gg import gg, gg_c, gg_oracle, gg_partition, gnn
@@ -68,3 +69,9 @@ def test_the_other_networks_give_the_same_on_cuda(algorithm, call, blocks):
         return record.embeddings.get(None, result)
 
     np.testing.assert_allclose(answer("cuda"), answer("cpu"), atol=0.02)
+
+
+@needs_gpu
+def test_deep_gnn_gives_the_same_on_cuda(call, blocks):
+    given = {"labels": blocks.labels[0], "validation": None, "epochs": 15}
+    np.testing.assert_allclose(*(call(deep_gnn, device=on, **given)[0] for on in ("cuda", "cpu")), atol=0.02)

@@ -1,30 +1,24 @@
 """deep-gnn: residual networks of a few shapes, which also read the training labels around a node."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import repeat
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from graphduel.algorithms.neural.models.batch import Dropout, SeedBatch
 from graphduel.algorithms.neural.models.declare import NetworkRun
-from graphduel.algorithms.neural.models.encoder import Norm, feature_matrix, word_dropout
+from graphduel.algorithms.neural.models.encoder import Norm
+from graphduel.algorithms.neural.models.masked_labels import Region, TrainingData
 from graphduel.algorithms.neural.models.matrices import SparseMatrix
 from graphduel.algorithms.neural.models.settings import DeepSettings
-from graphduel.algorithms.neural.models.subgraphs import is_large, node_batches, restricted
+from graphduel.algorithms.neural.models.subgraphs import is_large
 from graphduel.algorithms.neural.models.targets import Targets, targets_of
 from graphduel.algorithms.neural.models.training import Stopping, infer, one_cycle, train
-from graphduel.algorithms.ops.hop_evidence import PRIOR_WEIGHT
 from graphduel.algorithms.ops.mixing import mixing_weights
-from graphduel.algorithms.ops.propagation import with_loops
-from graphduel.core.arrays import Array, Matrix, standardise
+from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
 CHECKS, LARGE_CHECKS = 10, 3
-HIDDEN_LABELS = 0.5
-LABEL_HOPS = 8
 RESTART = 0.2
 CLEAR_LEAD = 0.7
 """A share of the mix."""
@@ -52,7 +46,7 @@ def shapes(settings: DeepSettings) -> list[Shape]:
     wide, brief = 2 * settings.hidden, settings.epochs // 3
     ladder = [Shape(2, wide, brief), Shape(6, settings.hidden, 2 * brief)]
     return [
-        Shape(1, wide, brief, False, 4),
+        Shape(1, wide, brief, reads_labels=False, smoothing=4),
         *(shape for shape in ladder if shape.blocks < deepest.blocks),
         deepest,
     ]
@@ -71,89 +65,12 @@ class Block(nn.Module):
         return h.baddbmm(active, self.own).baddbmm_(neighbours @ active, self.others)
 
 
-class Region:
-    """The whole graph, or a batch of its nodes, as a network reads it."""
-
-    def __init__(
-        self, neighbours: SparseMatrix, features: Matrix, degrees: Array, dropout: float, batch: SeedBatch
-    ) -> None:
-        self.neighbours, self.degrees = neighbours, batch.tensor(degrees)
-        self.features, self.word_dropout = (
-            feature_matrix(features, batch),
-            word_dropout(features, dropout, batch),
-        )
-
-    def labels_around(self, known: Tensor) -> Tensor:
-        """The mean of the labels that arrive in one hop, in two, and in more, and how much arrives."""
-        near = self.neighbours.multiply(known)
-        second = latest = self.neighbours.multiply(near)
-        far = torch.zeros_like(known)
-        for _ in range(LABEL_HOPS - 2):
-            far += (latest := self.neighbours.multiply(latest))
-        arrived = torch.stack([near, second, far], 2)
-        amounts = arrived[..., -1:]
-        return arrived.div_(amounts + PRIOR_WEIGHT * amounts.mean(1, keepdim=True) + 1e-30).flatten(2)
-
-
-@dataclass(frozen=True)
-class Step:
-    """What one step of training shows a network, and asks of it."""
-
-    region: Region
-    labels_around: Tensor | None
-    targets: Targets
-    asked: Tensor | None
-
-
-class Lessons:
-    """Each step hides some training labels from a network that reads labels, and asks for those alone."""
-
-    def __init__(
-        self, graph: Graph, features: Matrix, training: Targets, width: int, dropout: float, batch: SeedBatch
-    ) -> None:
-        self.graph, self.training, self.batch = graph, training, batch
-        self.features, self.dropout = features, dropout
-        self.operator, self.degrees = (
-            with_loops(graph.adjacency),
-            standardise(np.log1p(graph.degrees)[:, None]),
-        )
-        self.whole = Region(
-            SparseMatrix.of(self.operator, batch, True), features, self.degrees, dropout, batch
-        )
-        self.known = training.as_input(graph.n_nodes, width)
-        self.all_labels = self.whole.labels_around(self.known)
-
-    def steps(self, reads_labels: bool) -> Iterator[Step]:
-        hidings = self._hidings() if reads_labels else repeat((None, None))
-        if not is_large(self.graph):
-            yield from (Step(self.whole, around, self.training, asked) for around, asked in hidings)
-        for around, asked in hidings:
-            for nodes in node_batches(self.graph, self.batch.streams[0]):
-                neighbours, rows = (
-                    SparseMatrix.of(restricted(self.operator, nodes), self.batch),
-                    self.batch.tensor(nodes),
-                )
-                region = Region(
-                    neighbours, self.features[nodes], self.degrees[nodes], self.dropout, self.batch
-                )
-                own_around, own_asked = (None if each is None else each[:, rows] for each in (around, asked))
-                yield Step(region, own_around, self.training.among(nodes), own_asked)
-
-    def _hidings(self) -> Iterator[tuple[Tensor | None, Tensor | None]]:
-        hide = Dropout(HIDDEN_LABELS, self.batch)
-        while True:
-            shown = hide(self.known[:, :, -1:])
-            yield self.whole.labels_around(self.known * shown), shown[:, :, 0] == 0
-
-
 class DeepNetwork(nn.Module):
     def __init__(self, n_features: int, width: int, shape: Shape, dropout: float, batch: SeedBatch) -> None:
         super().__init__()
         self.shape = shape
-        self.of_features, self.of_degrees = (
-            batch.xavier(n_features, shape.width),
-            batch.xavier(1, shape.width),
-        )
+        self.of_features = batch.xavier(n_features, shape.width)
+        self.of_degrees = batch.xavier(1, shape.width)
         self.of_labels = batch.xavier(3 * (width + 1), shape.width)
         self.blocks = nn.ModuleList(Block(shape.width, dropout, batch) for _ in range(shape.blocks))
         self.activate = _activation(shape.width, dropout, batch)
@@ -193,7 +110,7 @@ def fit_shapes(
     training, held_out = targets_of(
         known[None], None if validation is None else validation[None], k, metric, batch
     )
-    lessons = Lessons(graph, features, training, k or 1, run.settings.word_dropout, batch)
+    data = TrainingData(graph, features, training, k or 1, run.settings.word_dropout, batch)
     n_held_out = int(held_out.is_known.sum()) if held_out else 0
     tried: dict[Shape, Tensor] = {}
     merits: list[float] = []
@@ -201,7 +118,7 @@ def fit_shapes(
         if merits[1:] and not _leads_clearly(merits, n_held_out):
             break
         network = DeepNetwork(features.shape[1], k or 1, shape, run.settings.dropout, batch)
-        tried[shape] = _fit(network, run, lessons, held_out)
+        tried[shape] = _fit(network, run, data, held_out)
         merits.append(float(held_out.merit(tried[shape])) if held_out else 0.0)
     weights = mixing_weights(merits, n_held_out)
     for shape, weight in zip(tried, weights, strict=True):
@@ -220,13 +137,10 @@ def _leads_clearly(merits: list[float], n_held_out: int) -> bool:
 
 
 def _fit(
-    network: DeepNetwork, run: NetworkRun[DeepSettings], lessons: Lessons, held_out: Targets | None
+    network: DeepNetwork, run: NetworkRun[DeepSettings], data: TrainingData, held_out: Targets | None
 ) -> Tensor:
-    steps, epochs, is_whole = (
-        lessons.steps(network.shape.reads_labels),
-        network.shape.epochs,
-        not is_large(lessons.graph),
-    )
+    steps = data.steps(network.shape.reads_labels)
+    epochs, is_whole = network.shape.epochs, not is_large(data.graph)
 
     def objective() -> tuple[Tensor, Tensor]:
         step = next(steps)
@@ -234,7 +148,7 @@ def _fit(
         return step.targets.loss(step.targets.pick(outputs.mT), step.asked), outputs
 
     def answer() -> Tensor:
-        return infer(network, lessons.whole, lessons.all_labels)
+        return infer(network, data.whole, data.all_labels)
 
     stopping = None
     if held_out:
@@ -244,7 +158,7 @@ def _fit(
     train(
         network,
         objective,
-        lessons.batch,
+        data.batch,
         shortened,
         stopping,
         replay=is_whole,
