@@ -53,6 +53,7 @@ def _environment(suffix: str) -> jinja2.Environment:
         "inline": _inline,
         "fenced": _fenced,
         "breakable": _breakable,
+        "with_code": _with_code,
     }
     return environment
 
@@ -76,6 +77,14 @@ def _fenced(code: str) -> Markup:
 def _breakable(name: str) -> Markup:
     """A name that may wrap after the colon and the commas of its settings."""
     return Markup("<wbr>").join(re.split(r"(?<=[:,])(?=.)", name))
+
+
+def _with_code(docstring: str) -> Markup:
+    """What stands between backticks is set as code. All of it stays text."""
+    parts = re.split(r"`([^`]+)`", docstring)
+    return Markup().join(
+        Markup("<code>%s</code>") % part if at % 2 else part for at, part in enumerate(parts)
+    )
 
 
 def _scale(lines: list[Headline]) -> float:

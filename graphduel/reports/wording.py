@@ -36,7 +36,7 @@ def metric_name(metric: str) -> str:
 
 def purpose(metric: str) -> str:
     """What a ranking metric stands for, where a task has several."""
-    return {"auc": "classifying", "mrr": "ranking"}.get(metric, "")
+    return {"auc": "by AUC", "mrr": "by MRR"}.get(metric, "")
 
 
 def number(value: float, like: float = 0.0) -> str:

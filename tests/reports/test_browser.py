@@ -52,7 +52,9 @@ def test_sorting_stays_within_groups_and_filters_combine(page, hostile):
     assert methods(page) == [network, rival, "coin", plugin, failed]
     page.click("#board-1 th button:text-is('NMI')")
     assert methods(page) == ["coin", rival, network, plugin, failed]
-    page.uncheck("input[value=classical]")
+    page.check("input[value=neural]")
+    assert methods(page) == [network, plugin]
+    page.check("input[value=baseline]")
     assert methods(page) == ["coin", network, plugin]
     page.select_option("select", "graph + labels")
     assert methods(page) == [plugin]
@@ -61,7 +63,7 @@ def test_sorting_stays_within_groups_and_filters_combine(page, hostile):
 
 def test_a_caveat_leads_to_its_row_through_folds_and_filters_and_back(page, hostile):
     page.click("button:text-is('Close all')")
-    page.uncheck("input[value=classical]")
+    page.check("input[value=neural]")
     page.click(".chip:has-text('Some runs failed')")
     page.click(".caveat[open] .points a")
     row = page.locator("tr.target")
@@ -112,3 +114,66 @@ def test_links_work_inside_a_notebooks_frame(page, showcase):
     frame = page.frame_locator("iframe")
     frame.locator(".chip").first.click()
     sync_api.expect(frame.locator(".caveat[open]")).to_have_count(1)
+
+
+def test_a_line_over_several_graphs_leads_to_each_graphs_verdict(page):
+    page.locator("header .side a").first.click()
+    graphs = page.locator("header .graphs[open] li")
+    assert graphs.count() == 5
+    graphs.last.locator("a").click()
+    sync_api.expect(page.locator(".dataset.target > summary > b")).to_have_text("d")
+
+
+def test_back_returns_to_the_link_that_was_followed(page, address):
+    page.goto("about:blank")
+    page.goto(f"{address}#boards")
+    link = page.locator(".dataset[open] .mark[href]").last
+    link.scroll_into_view_if_needed()
+    before = link.bounding_box()["y"]
+    link.click()
+    sync_api.expect(link).not_to_be_in_viewport()
+    page.go_back()
+    sync_api.expect(link).to_be_focused()
+    assert link.bounding_box()["y"] == pytest.approx(before, abs=2)
+
+
+def test_the_keyboard_goes_on_from_a_links_target(page):
+    for link, target in ((".chip", ".caveat.target"), ("nav a[href='#repeat']", "#repeat")):
+        page.locator(link).first.press("Enter")
+        page.keyboard.press("Tab")
+        assert page.locator(f"{target} :focus").count() == 1
+
+
+def test_sorting_by_rank_restores_the_first_order(page):
+    page.locator("#board-1 .row .rank").evaluate_all("cells => cells.forEach(cell => cell.dataset.v = 1)")
+    first = methods(page)
+    page.click("#board-1 th button:text-is('Time')")
+    assert methods(page) != first
+    page.click("#board-1 th button:text-is('#')")
+    assert methods(page) == first
+
+
+def test_after_leaving_the_page_the_rows_agree_with_the_filter(page):
+    page.check("input[value=neural]")
+    filtered = methods(page)
+    page.goto("about:blank")
+    page.go_back()
+    sync_api.expect(page.locator("input[value=neural]")).to_be_checked()
+    sync_api.expect(page.locator("#board-1 .row:visible")).to_have_count(len(filtered))
+
+
+def test_on_a_phone_a_method_opens_in_view_and_the_sides_are_named(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.click("#board-1 th button:text-is('Time')")
+    page.locator("#board-1 .method summary").first.click()
+    sync_api.expect(page.locator("#board-1 .method [open] dd").first).to_be_in_viewport(ratio=0.9)
+    assert "neural" in page.locator(".side.right").first.evaluate(
+        "side => getComputedStyle(side, '::before').content"
+    )
+
+
+def test_a_command_is_copied_without_its_button(page):
+    command = page.locator("#repeat .command").first
+    page.evaluate("document.addEventListener('copy', () => (window.copied = String(getSelection())))")
+    command.locator("button").click()
+    assert page.evaluate("window.copied").strip() == command.locator("code").inner_text()
