@@ -34,8 +34,21 @@ def metric_name(metric: str) -> str:
     return _METRICS.get(metric, metric)
 
 
+def task_name(name: str) -> str:
+    """In the field's words. A plugin's task keeps its own name."""
+    return {
+        "classification": "Node classification",
+        "clustering": "Node clustering",
+        "community": "Community detection",
+        "link": "Link prediction",
+        "recommendation": "Recommendation",
+        "regression": "Node regression",
+        "roles": "Role discovery",
+    }.get(name, name)
+
+
 def purpose(metric: str) -> str:
-    """What a ranking metric stands for, where a task has several."""
+    """Tells apart the lines of a task that has several ranking metrics."""
     return {"auc": "by AUC", "mrr": "by MRR"}.get(metric, "")
 
 

@@ -15,14 +15,12 @@ from graphduel.core.arrays import Array
 from graphduel.core.errors import UsageError
 from graphduel.datasets import limits
 from graphduel.datasets.io.layout import COMMENT, MARKS, IsHeader, Layout, find_layout
+from graphduel.datasets.io.networkx_lines import NETWORKX_LINE, attributes_as_columns
 from graphduel.datasets.io.numbers import are_numbers
 from graphduel.datasets.io.opening import format_of, read_text, reading
 from graphduel.datasets.io.other_formats import refuse_by_start, refuse_by_suffix
 from graphduel.datasets.io.table import SPREADSHEET_ERRORS, Table, frame_table, joined, mask, quoted
 from graphduel.datasets.io.workbooks import sheet_text
-
-_NETWORKX_LINE = re.compile(r"[^{\n]+([ \t,;|])\{('.*)?\}$", re.MULTILINE)
-_NETWORKX_ATTRIBUTE = re.compile(r"[{ ]'([^'\n]+)': (?:np\.\w+\()?('[^'\n]*'|[^,)}\n]+)")
 
 
 def read_table(
@@ -48,8 +46,8 @@ def _read_delimited(path: Path, text: str, is_header: IsHeader, row_limit: limit
     row_limit.check(n_lines - 1, path)
     # An empty last line, which only an open quote can swallow.
     text += "\n\n"
-    if line := _NETWORKX_LINE.match(text):
-        text, names = _with_networkx_attributes(path, text, line[1])
+    if line := NETWORKX_LINE.match(text):
+        text, names = attributes_as_columns(path, text, line[1])
         layout = Layout(line[1], len(names), names, first_line=1, offset=0)
     else:
         layout = find_layout(text, str(path), is_header)
@@ -72,27 +70,6 @@ def _read_parquet(path: Path, row_limit: limits.Limit) -> Table:
     if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
         frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
     return frame_table(str(path), frame)
-
-
-def _with_networkx_attributes(path: Path, text: str, separator: str) -> tuple[str, list[str]]:
-    """`networkx.write_edgelist` ends each line with a dict. Its keys become columns."""
-    mark = re.escape(separator)
-    if crowded := re.search(rf"(?m)^[^#{{\n{mark}]+{mark}[^{{\n{mark}]+{mark}[^{{\n]+\{{", text):
-        line = text.count("\n", 0, crowded.start()) + 1
-        raise UsageError(
-            f"{path}, line {line}: the nodes' names hold the separator {separator!r}, so the ends cannot be told "
-            "apart. Write it again with delimiter='\\t', or as GraphML."
-        )
-    keys = list(dict.fromkeys(attribute[1] for attribute in _NETWORKX_ATTRIBUTE.finditer(text)))
-    limits.FEATURE_CELLS.check(text.count("\n") * len(keys), path)
-
-    def cells(attributes: re.Match[str]) -> str:
-        found = {"weight": "1"} | dict(_NETWORKX_ATTRIBUTE.findall(attributes[0]))
-        return "".join(
-            separator + '"' + found.get(key, "").strip("'").replace('"', '""') + '"' for key in keys
-        )
-
-    return re.sub(rf"(?m){mark}\{{.*\}}$", cells if keys else "", text), ["source", "target", *keys]
 
 
 def _strict_csv(text: str, layout: Layout) -> bytes:
