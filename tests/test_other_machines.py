@@ -207,7 +207,10 @@ def test_a_second_command_says_what_it_replaces_and_export_says_how_to_get_it_ba
     earlier = hint.partition("graphduel ")[2].split()
     assert " ".join(earlier) in said
     assert "0 to compute" in call(*earlier)
-    assert "from leiden" in call("export", "results", "--task", "clustering", "--algorithm", "leiden")
+    call(*RUN, "--algorithm", "degree")
+    exported = call("export", "results", "--task", "clustering", "--algorithm", "leiden")
+    assert "an earlier command" in exported
+    assert "rows from leiden" in exported
 
 
 @pytest.fixture(scope="module")

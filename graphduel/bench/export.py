@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import chdir, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -57,7 +57,7 @@ def export_stored(store: Store, wanted: Wanted, limits: Limits, warn: Callable[[
     """For a run whose graphs and plugins are files, which are read again."""
     results = store.results()
     origin, provenance = results.origin, results.provenance
-    _refuse_earlier_row(store, results, wanted)
+    _point_to_earlier_row(store, results, wanted, warn)
     require(
         not origin.has_objects,
         "This run was given objects in Python. Call .export() on what graphduel.run returned.",
@@ -80,21 +80,30 @@ def export_stored(store: Store, wanted: Wanted, limits: Limits, warn: Callable[[
         return export(request, results, wanted, warn)
 
 
-def _refuse_earlier_row(store: Store, results: Results, wanted: Wanted) -> None:
-    """One that a later command in the same folder took off the report."""
-    asked = wanted.task, None if _is_newer(wanted.dataset, results) else wanted.dataset, wanted.algorithm
+def _point_to_earlier_row(
+    store: Store, results: Results, wanted: Wanted, warn: Callable[[str], None]
+) -> None:
+    """One that a later command in the same folder took off the report. Without its board, nothing can be exported."""
+    board = wanted.task, None if _is_newer(wanted.dataset, results) else wanted.dataset
 
-    def is_asked(names: Names) -> bool:
-        return all(given in (None, label, name_of(label)) for given, label in zip(asked, names, strict=True))
-
-    if any(is_asked(run.names) for run in results.runs):
-        return
-    for plan in store.earlier_plans():
-        require(
-            not any(map(is_asked, plan.rows)),
-            f"That row is from an earlier command in {store.path.parent}, whose report was replaced. "
-            f"Run it again with the same --out, which reuses its scores: {plan.command}",
+    def holds(rows: Iterable[Names], algorithm: str | None) -> bool:
+        return any(
+            all(
+                given in (None, label, name_of(label))
+                for given, label in zip((*board, algorithm), names, strict=True)
+            )
+            for names in rows
         )
+
+    present = [run.names for run in results.runs]
+    earlier = next((plan for plan in store.earlier_plans() if holds(plan.rows, wanted.algorithm)), None)
+    if earlier and not holds(present, wanted.algorithm):
+        hint = (
+            f"That row is from an earlier command in {store.path.parent}, whose report was replaced. "
+            f"Run it again with the same --out, which reuses its scores: {earlier.command}"
+        )
+        require(holds(present, None), hint)
+        warn(hint)
 
 
 def export(request: Request, results: Results, wanted: Wanted, warn: Callable[[str], None]) -> pd.DataFrame:
