@@ -34,9 +34,11 @@ def memory_bytes() -> int:
     return min([psutil.virtual_memory().total, *(limit for (limit,) in limits), *filter(None, [granted])])
 
 
-def default_jobs(threads: int) -> int:
+def default_jobs(threads: int, job_bytes: float = 0) -> int:
     """One for each core, as far as the memory goes."""
-    return max(min(cores() // threads, int(MEMORY_SHARE * memory_bytes() // LEAST_JOB_BYTES)), 1)
+    return max(
+        min(cores() // threads, int(MEMORY_SHARE * memory_bytes() // max(job_bytes, LEAST_JOB_BYTES))), 1
+    )
 
 
 def _slurm(name: str) -> int:

@@ -1,7 +1,6 @@
 """One method's answer on all the data, under the user's own node ids."""
 
 import io
-import pickle
 from collections.abc import Callable, Iterable
 from contextlib import chdir, closing
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,8 @@ from graphduel.bench.execution.gpu import require_gpus
 from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.planning.data import name_of_path
 from graphduel.bench.planning.experiments import Experiment
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads, unpacked
 from graphduel.bench.planning.request import Request, prepare
 from graphduel.bench.plugins.dependencies import FileHashes
 from graphduel.core.arrays import Array
@@ -136,7 +136,7 @@ def export(request: Request, results: Results, wanted: Wanted, warn: Callable[[s
         require(outcome.status != "skipped", f"{algorithm} cannot run on {label}: {outcome.message}.")
         if columns is None:
             raise ExportFailed(f"{algorithm} on {label}: {outcome.message}")
-        dataset = pickle.loads(payloads.fetch(planned.job.dataset))
+        dataset = unpacked(payloads.fetch(planned.job.dataset))
     table = pd.DataFrame({name: _in_users_terms(name, column, dataset) for name, column in columns.items()})
     table.attrs["algorithm"] = algorithm
     return table

@@ -10,7 +10,7 @@ from typing import Any
 import filelock
 
 from graphduel.core.errors import UsageError
-from graphduel.reports.figures.cache import FigureCache
+from graphduel.reports.figures.cache import FigureCache, Starter
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store, require_store
 
@@ -69,13 +69,15 @@ class Folder:
             write_whole({copy: "\n".join(sorted(hashes)).encode()})
         return hashes
 
-    def write_report(self, figures: bool = True) -> Results:
+    def write_report(self, figures: bool = True, start: Starter | None = None) -> Results:
         from graphduel.reports.files import render
 
-        return self.write_from_results(partial(render, figures=figures))
+        return self.write_from_results(partial(render, figures=figures), start)
 
-    def write_from_results(self, make: Callable[[Results, FigureCache], Mapping[str, bytes]]) -> Results:
-        results, cache = self.store.results(), FigureCache(self.store.figure)
+    def write_from_results(
+        self, make: Callable[[Results, FigureCache], Mapping[str, bytes]], start: Starter | None = None
+    ) -> Results:
+        results, cache = self.store.results(), FigureCache(self.store.figure, start)
         try:
             self.write(make(results, cache))
         finally:

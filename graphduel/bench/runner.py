@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from graphduel.bench.allocation import default_jobs
+from graphduel.bench.execution.background import in_background
 from graphduel.bench.execution.executor import Executor
 from graphduel.bench.execution.gpu import require_gpus
 from graphduel.bench.execution.progress import showing_progress
@@ -20,7 +21,9 @@ from graphduel.bench.execution.reuse import RunCache
 from graphduel.bench.execution.schedule import Scheduler
 from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.folder import REPORT_FILES, STARTING, Folder, explaining_disk
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.forecast import Forecast
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.planning.plan import PlannedRun
 from graphduel.bench.planning.request import Prepared, Request, prepare
 from graphduel.bench.tuning import quiet_search, tuned
@@ -32,6 +35,7 @@ from graphduel.results.store import FILE_NAME, Store
 from graphduel.verdicts.rounds import next_round
 
 LISTED_DATASETS = 12
+TASKS_DRAWN_IN_PARALLEL, MOST_DRAWING_WORKERS = 3, 8
 
 
 @contextmanager
@@ -55,6 +59,8 @@ def running(
             cache = RunCache(folder.store)
             pending, computed = _pending(prepared.plan.runs, cache), 0
             console.print(_size(prepared.plan.runs, pending))
+            if not scheduler:
+                jobs = _forecast(prepared, pending, jobs, console)
             is_auto = prepared.info.provenance.auto_seeds
             tune = partial(tuned, count=request.tune, cache=cache) if request.tune else None
             try:
@@ -81,8 +87,8 @@ def running(
                                 pool, lambda: import_module("graphduel.reports.files"), on_gpus
                             )
                         computed += len(runs)
-                console.print("Writing the report.")
-                results = folder.write_report()
+                    console.print("Writing the report.")
+                    results = _write_report(folder, prepared, pool)
             except KeyboardInterrupt:
                 unfinished = folder.write_report(figures=False).unfinished
                 console.print(
@@ -91,6 +97,17 @@ def running(
                 raise
             console.print(f"Done in {time.monotonic() - start:.1f} s.")
             yield results, folder.store, computed
+
+
+def _write_report(folder: Folder, prepared: Prepared, pool: list[Executor]) -> Results:
+    """The workers draw the figures of a large report. For a small one, their imports would cost too much."""
+    local = [executor for executor in pool if isinstance(executor, Supervisor)]
+    if len(local) < 2 or len(prepared.plan.tasks) < TASKS_DRAWN_IN_PARALLEL:
+        for executor in pool:
+            executor.close()
+        return folder.write_report()
+    with in_background(local[:MOST_DRAWING_WORKERS]) as start:
+        return folder.write_report(start=start)
 
 
 def _later_rounds(
@@ -112,7 +129,7 @@ def _later_rounds(
         yield pending
 
 
-def preview(request: Request, out: Path, console: Console) -> None:
+def preview(request: Request, out: Path, jobs: int | None, console: Console) -> None:
     """Say what a run would do, and write nothing."""
     with closing(Payloads()) as payloads:
         prepared = prepare(request, payloads)
@@ -138,8 +155,16 @@ def preview(request: Request, out: Path, console: Console) -> None:
     if len(skipped) > LISTED_DATASETS:
         console.print(f"Will skip {len(skipped) - LISTED_DATASETS:,} more such pairs.")
     console.print(_size(plan.runs, pending))
-    if prepared.info.provenance.auto_seeds:
-        console.print("That is the first round. Later ones add seeds where a duel is open, within --budget.")
+    _forecast(prepared, pending, jobs, console)
+
+
+def _forecast(prepared: Prepared, pending: list[PlannedRun], jobs: int | None, console: Console) -> int:
+    """Say what the runs will cost, and return the number of jobs: by default, as many as the memory holds."""
+    forecast, provenance = Forecast(pending, prepared.plan.datasets), prepared.info.provenance
+    jobs = jobs or default_jobs(provenance.threads, Forecast(prepared.plan.runs, forecast.datasets).job_bytes)
+    if not console.quiet and (text := forecast.sentences(jobs, provenance.auto_seeds, provenance.budget)):
+        console.print(text)
+    return jobs
 
 
 def _introduce(prepared: Prepared, console: Console) -> None:
@@ -172,8 +197,7 @@ def executors(
 ) -> Iterator[list[Executor]]:
     """`runs` is how many there will be, if that is known. The executors take the GPUs in turn."""
     if scheduler is None:
-        most = jobs or default_jobs(limits.threads)
-        size = max(most if runs is None else min(most, runs), 1)
+        size = max(jobs or 1 if runs is None else min(jobs or 1, runs), 1)
         with ExitStack() as stack:
             own = islice(cycle(gpus or [None]), size)
             yield [stack.enter_context(closing(Supervisor(limits, size, gpu=gpu))) for gpu in own]

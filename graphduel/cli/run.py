@@ -109,7 +109,7 @@ def run(
     )
     terminal = console()
     if dry_run:
-        preview(request, out, terminal)
+        preview(request, out, jobs, terminal)
         return
     with running(request, out, jobs, scheduler, terminal) as (results, *_):
         from graphduel.reports.terminal import summary

@@ -16,10 +16,15 @@ Recommender: TypeAlias = Callable[[Array], Array]
 """From the numbers of some users to a row of scores for each, with a column for every item."""
 
 
+def row_lengths(points: Array) -> Array:
+    """To divide by: a zero row has the length one."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+    return np.where(lengths > 0, lengths, 1)
+
+
 def unit_rows(points: Array) -> Array:
     """Rows scaled to length one. Zero rows stay zero."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
-    return points / np.where(lengths > 0, lengths, 1)
+    return points / row_lengths(points)[:, None]
 
 
 def standardise(points: Array) -> Array:

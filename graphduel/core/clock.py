@@ -8,6 +8,8 @@ from contextlib import contextmanager
 class Clock:
     def __init__(self) -> None:
         self._offset = 0.0
+        self.spared = 0.0
+        """The seconds that were charged so far for work that was not done again."""
 
     def now(self) -> float:
         return time.perf_counter() + self._offset

@@ -80,15 +80,19 @@ def _call(function: Callable[..., T], call: inspect.BoundArguments) -> T:
                 start = clock.now()
                 result = function(*call.args, **call.kwargs)
                 step = _Step(result, clock.now() - start, call.arguments.get("record"), _size(result))
+        else:
+            clock.spared += step.seconds
         _keep(key, step)
         if record is not None and step.record is not None:
             record.include(step.record)
-        own_copy = copy.deepcopy(step.result)
+        own_copy = copy.deepcopy(step.result) if key in _steps else step.result
     clock.charge(step.seconds)
     return own_copy
 
 
 def _keep(key: tuple[Callable[..., Any], str], step: _Step) -> None:
+    if step.size > MAX_BYTES:
+        return
     _steps[key] = step
     while len(_steps) > MAX_STEPS or sum(kept.size for kept in _steps.values()) > MAX_BYTES:
         del _steps[next(iter(_steps))]

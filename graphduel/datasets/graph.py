@@ -88,6 +88,8 @@ class Graph:
 
     def unweighted(self) -> Graph:
         """The same edges, each of weight one."""
+        if not self.is_weighted:
+            return self
         rows = self.adjacency
         return Graph(sparse.csr_array((np.ones(rows.nnz), rows.indices, rows.indptr), shape=rows.shape))
 

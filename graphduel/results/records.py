@@ -110,6 +110,8 @@ class Outcome:
     ranked_by: list[str] = field(default_factory=list)
     """The metrics that rank the board, with a verdict each."""
     seconds: float | None = None
+    spared_seconds: float = 0.0
+    """The part of `seconds` that was charged for shared steps which an earlier run had computed."""
     memory: int | None = None
     """Bytes by which the worker's resident memory rose at its peak, imports aside."""
     given: list[str] = field(default_factory=list)
@@ -273,6 +275,10 @@ class DatasetInfo:
     n_first: int = 0
     """With two kinds of node, how many are of the first."""
     has_quantity: bool = False
+    feature_cells: int = 0
+    """How many numbers the features hold. Sparse ones hold no zeros."""
+    homophily: float | None = None
+    """How much more alike the labels of neighbours are than chance would make them, up to 1."""
     columns: dict[str, str] = field(default_factory=dict)
     """How each column of a node table was taken."""
     left_out: dict[str, str] = field(default_factory=dict)

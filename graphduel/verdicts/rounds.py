@@ -8,8 +8,8 @@ from graphduel.verdicts.boards import Board, boards_of
 from graphduel.verdicts.matchups import ROUNDS, Seeds, merged
 from graphduel.verdicts.recommendations import graph_gain
 
-LEAST_BUDGET_SECONDS = 180
-"""A minute and a half on two cores."""
+LEAST_BUDGET_SECONDS = 150
+"""A minute and a quarter on two cores."""
 SECONDS_BESIDE_RUN = 0.01
 """For the split and the scoring, which no run records."""
 
@@ -44,11 +44,11 @@ def next_round(results: Results) -> Seeds:
 
 
 def budget_left(results: Results) -> float:
-    """In seconds of recorded time."""
+    """In seconds of recorded time. Work that several runs shared counts once."""
     provenance = results.provenance
     first, later = (
         sum(
-            run.outcome.cost + SECONDS_BESIDE_RUN
+            run.outcome.cost - run.outcome.spared_seconds + SECONDS_BESIDE_RUN
             for run in results.runs
             if (run.seed < provenance.seeds) == is_first
         )

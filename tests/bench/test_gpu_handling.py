@@ -12,7 +12,8 @@ from graphduel.bench.execution.actions import score
 from graphduel.bench.execution.executor import Finished, LoadedJob
 from graphduel.bench.execution.reuse import RunCache
 from graphduel.bench.execution.supervisor import Supervisor
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.planning.request import Request, prepare
 from graphduel.core.seeds import seeded
 from graphduel.datasets.embedded import karate

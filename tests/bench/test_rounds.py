@@ -12,7 +12,8 @@ from graphduel.algorithms.classical.label_spreading import label_spreading
 from graphduel.bench.execution.executor import Finished
 from graphduel.bench.execution.reuse import RunCache
 from graphduel.bench.execution.schedule import Scheduler
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.planning.request import Request, prepare
 from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.generators.block_models import csbm

@@ -18,6 +18,8 @@ from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 
 MAX_CLASSES = 100
+MAX_ROWS = 20_000
+"""Of the validation nodes that stop the boosting, and of those that are predicted at once."""
 PATIENCE = 10
 UNCHECKED_TREES = 60
 """Without validation nodes, boosting stops here."""
@@ -156,15 +158,22 @@ def _boost(
     """Rounds are added until the loss on the validation nodes has stopped falling."""
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-    table, train = np.hstack(columns, dtype=np.float32), known.nodes
+    train, n_nodes = known.nodes, len(known.given)
     # A column of one value cannot be split, and one of none cannot even be binned.
-    varies = np.fmax.reduce(table[train]) > np.fmin.reduce(table[train])
-    table = table[:, varies] if varies.any() else np.zeros((len(table), 1), np.float32)
+    taught = (part[train].astype(np.float32) for part in columns)
+    varies = np.concatenate([np.fmax.reduce(part) > np.fmin.reduce(part) for part in taught])
+
+    def rows(nodes: Array) -> Array:
+        table = np.hstack([part[nodes] for part in columns], dtype=np.float32)
+        return table.compress(varies, axis=1) if varies.any() else np.zeros((len(nodes), 1), np.float32)
+
     centre, scale = (0, 1) if known.k else (known.given[train].mean(), known.given[train].std() or 1)
     held = train[:0] if validation is None else Known(validation, known.k).nodes
+    if len(held) > MAX_ROWS:
+        held = np.random.default_rng(seed).choice(held, MAX_ROWS, replace=False)
     stopping: dict[str, Any] = {}
     if validation is not None and len(held):
-        stopping = {"X_val": table[held], "y_val": (validation[held] - centre) / scale}
+        stopping = {"X_val": rows(held), "y_val": (validation[held] - centre) / scale}
     booster = (
         HistGradientBoostingClassifier
         if known.k
@@ -185,8 +194,9 @@ def _boost(
         n_iter_no_change=PATIENCE,
         tol=0.1 / np.sqrt(max(len(held), 1)),  # about a tenth of the noise in the validation loss
         random_state=seed,
-    ).fit(table[train], (known.given[train] - centre) / scale, **stopping)
+    ).fit(rows(train), (known.given[train] - centre) / scale, **stopping)
     record.value("trees", model.n_iter_)
-    if known.k:
-        return model.predict_proba(table) @ np.eye(known.k)[model.classes_.astype(int)]
-    return centre + scale * model.predict(table)
+    predict = model.predict_proba if known.k else model.predict
+    parts = np.array_split(np.arange(n_nodes), n_nodes // MAX_ROWS + 1)
+    answers = np.concatenate([predict(rows(nodes)) for nodes in parts])
+    return answers @ np.eye(known.k)[model.classes_.astype(int)] if known.k else centre + scale * answers

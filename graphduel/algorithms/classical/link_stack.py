@@ -16,7 +16,7 @@ BINS = 127
 
 
 @link_scorer(
-    max_edges=2_000_000,
+    max_edges=20_000_000,
     space={
         "trees": (0, 200),
         "near": (0.01, 2.0, "log"),
@@ -42,7 +42,7 @@ def link_stack(
         trees >= 0 and near >= 0 and c > 0 and dimensions >= 1,
         "link-stack needs trees and near of at least 0, c above 0 and at least 1 dimension.",
     )
-    links, describe = links or Links(graph), PairColumns.of(graph, features, seed, normalize, dimensions)
+    links, describe = links or Links(graph), PairColumns.of(features, seed, normalize, dimensions)
     model = _fit(*described_examples(links, describe, seed, near), trees, c, seed)
     return lambda pairs: model(describe(links, pairs))
 

@@ -15,7 +15,7 @@ OPTIONS: dict[str, Any] = {
     "summary": "Residual networks of 1 to 16 blocks on features, degrees and nearby labels, mixed by validation.",
     "source": citations.DEEP,
     "weighted": True,
-    "max_edges": 5_000_000,
+    "max_edges": 20_000_000,
     "space": {
         "lr": (1e-3, 5e-2, "log"),
         "weight_decay": (1e-3, 1.0, "log"),

@@ -6,13 +6,14 @@ from typing import Any
 from graphduel.algorithms import citations
 from graphduel.algorithms.declare import Algorithm
 from graphduel.algorithms.neural.models.declare import NetworkRun, neural_method
-from graphduel.algorithms.neural.models.inputs import features_for_links, identities
+from graphduel.algorithms.neural.models.inputs import features_for_links, features_or_positions, identities
 from graphduel.algorithms.neural.models.settings import (
     Convolution,
     LinkSettings,
     PairSettings,
     SampledLinkSettings,
 )
+from graphduel.algorithms.neural.models.subgraphs import is_large
 from graphduel.algorithms.ops.pair_columns import PairColumns
 from graphduel.algorithms.ops.scaling import SCALINGS
 from graphduel.core.arrays import Array, Matrix, Scorer
@@ -88,7 +89,7 @@ def gcn_structure(
 PAIR = PairSettings(epochs=100, layers=1, lr=0.02, dropout=0.7, hops=3)
 
 
-@_link_scorer(PAIR, source=citations.PAIR, space=SPACE | {"decoder": ["dot", "ncn"]}, max_edges=2_000_000)
+@_link_scorer(PAIR, source=citations.PAIR, space=SPACE | {"decoder": ["dot", "ncn"]}, max_edges=20_000_000)
 def pair_gnn(
     run: NetworkRun[PairSettings],
     graph: Graph,
@@ -97,13 +98,18 @@ def pair_gnn(
     links: Links | None = None,
 ) -> Scorer:
     """Two nodes' GCN vectors, beside a perceptron on their common neighbours, walks, degrees and features."""
+    from graphduel.algorithms.neural.models.batched_links import BatchedLinkModel
     from graphduel.algorithms.neural.models.links import LinkModel
     from graphduel.algorithms.neural.models.pair_structure import structure_scorer, vector_share
 
-    describe = PairColumns.of(graph, features, run.seeds[0], run.settings.normalize)
+    describe = PairColumns.of(features, run.seeds[0], run.settings.normalize)
     structure = structure_scorer(run, links or Links(graph), describe)
-    inputs = features_for_links(run, graph, features)
-    vectors = LinkModel(run, graph, inputs, "gcn", run.settings.decoder, links).fit(validation).scorer()
+    if is_large(graph) and run.settings.decoder == "dot":
+        inputs = features_or_positions(run, graph, features)
+        vectors = BatchedLinkModel(run, graph, inputs, links.n_first if links else 0).fitted_scorer()
+    else:
+        inputs = features_for_links(run, graph, features)
+        vectors = LinkModel(run, graph, inputs, "gcn", run.settings.decoder, links).fit(validation).scorer()
     share = vector_share(structure, vectors, validation)
     run.record.value("share of the vectors", round(share, 2))
     return lambda pairs: (1 - share) * structure(pairs) + share * vectors(pairs)

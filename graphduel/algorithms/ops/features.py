@@ -6,7 +6,7 @@ from scipy import sparse
 from graphduel.algorithms.ops.kernels.pairs import row_dots
 from graphduel.algorithms.ops.propagation import powers, with_loops
 from graphduel.algorithms.ops.scaling import Scaling, scaled_features
-from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.arrays import Array, Matrix, row_lengths
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
@@ -25,19 +25,27 @@ def reduced_features(features: Matrix, dimensions: int, seed: int, normalize: Sc
     return rows @ directions.T
 
 
+@shared
 def smooth(graph: Graph, points: Array, hops: int) -> Array:
     """The points summed over 1, 2, ... `hops` steps along the edges, scaled to deviate by one from their mean."""
-    total = sum(powers(with_loops(graph.adjacency), points, hops), np.zeros_like(points)) if hops else points
-    return total / (np.sqrt(np.var(total, axis=0).sum()) or 1)
+    total = np.zeros_like(points) if hops else points.copy()
+    for spread in powers(with_loops(graph.adjacency), points, hops):
+        total += spread
+    total /= np.sqrt(np.var(total, axis=0).sum()) or 1
+    return total
 
 
 def cosines(rows: Matrix, pairs: Array) -> Array:
     """The cosine of the two rows of each pair, and zero where either is empty."""
     if isinstance(rows, np.ndarray):
-        unit = unit_rows(rows)
-        return row_dots(unit, unit, pairs)
+        return cross_cosines(rows, rows, pairs)
     from sklearn.preprocessing import normalize
 
     unit = sparse.csr_array(normalize(rows))
     parts = np.array_split(pairs, len(pairs) * rows.nnz // rows.shape[0] // CHUNK_CELLS + 1)
     return np.concatenate([unit[part[:, 0]].multiply(unit[part[:, 1]]).sum(axis=1) for part in parts])
+
+
+def cross_cosines(left: Array, right: Array, pairs: Array) -> Array:
+    """For each pair (u, v), the cosine of `left[u]` and `right[v]`."""
+    return row_dots(left, right, pairs) / row_lengths(left)[pairs[:, 0]] / row_lengths(right)[pairs[:, 1]]

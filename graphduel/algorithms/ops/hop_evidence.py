@@ -6,6 +6,7 @@ from graphduel.algorithms.ops.propagation import normalised_adjacency, one_hot, 
 from graphduel.algorithms.ops.softmax import fit_probabilities
 from graphduel.core.arrays import Array, standardise
 from graphduel.core.settings import require
+from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
 
 HOPS, DISCOUNT, FOLDS = 20, 0.95, 10
@@ -53,6 +54,7 @@ def hop_means(graph: Graph, values: Array, rng: np.random.Generator, hops: int, 
     return totals / (weights + PRIOR_WEIGHT * weights.mean(axis=0) + 1e-30)
 
 
+@shared
 def _arrivals(graph: Graph, sources: Array, train: Array, hops: int, discount: float) -> Array:
     """What arrives of the training nodes' rows at each near hop, and over all hops.
 

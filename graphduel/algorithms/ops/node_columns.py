@@ -7,7 +7,7 @@ import numpy as np
 
 from graphduel.algorithms.ops.features import reduced_features, smooth
 from graphduel.algorithms.ops.hop_evidence import DISCOUNT, HOPS, hop_evidence, hop_means
-from graphduel.algorithms.ops.kernels.aggregates import neighbour_aggregates
+from graphduel.algorithms.ops.kernels.aggregates import neighbour_aggregates, neighbour_means
 from graphduel.algorithms.ops.kernels.pairs import triangles
 from graphduel.algorithms.ops.propagation import one_hot
 from graphduel.algorithms.ops.ridge_votes import ridge_votes
@@ -60,7 +60,7 @@ def graph_columns(graph: Graph, features: Matrix | None, known: Known, most: int
     if features is None:
         return columns
     own, votes = own_columns(features, known, most, seed)
-    means = neighbour_aggregates(graph, own[:, FULLY_AGGREGATED : most // 2])[0]
+    means = neighbour_means(graph, own[:, FULLY_AGGREGATED : most // 2])
     smoothed = _votes(smooth(graph, _reduced(features, seed), SMOOTHING), known)
     return [*columns, own, votes, *_two_hops(graph, own[:, :FULLY_AGGREGATED]), means, smoothed]
 
@@ -77,7 +77,7 @@ def strongest_columns(features: Matrix, known: Known, most: int) -> Array:
 def _two_hops(graph: Graph, columns: Array) -> list[Array]:
     """The neighbours' mean, least and greatest, and the mean of their means."""
     near = neighbour_aggregates(graph, columns)
-    return [*near, neighbour_aggregates(graph, near[0])[0]]
+    return [*near, neighbour_means(graph, near[0])]
 
 
 def _reduced(features: Matrix, seed: int) -> Array:

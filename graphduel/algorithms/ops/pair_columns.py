@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from graphduel.algorithms.ops.edge_folds import Fold, hidden_folds
-from graphduel.algorithms.ops.features import cosines, reduced_features
-from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics, row_dots
+from graphduel.algorithms.ops.features import cosines, cross_cosines, reduced_features
+from graphduel.algorithms.ops.kernels.pairs import PREFERENTIAL_ATTACHMENT, heuristics
 from graphduel.algorithms.ops.kernels.walks import walks_between
 from graphduel.algorithms.ops.link_context import LinkContext
 from graphduel.algorithms.ops.propagation import powers, with_loops
 from graphduel.algorithms.ops.scaling import Scaling, scaled_features
-from graphduel.core.arrays import Array, Matrix, unit_rows
+from graphduel.core.arrays import Array, Matrix, row_lengths
 from graphduel.core.seeds import stream
 from graphduel.core.sharing import shared
 from graphduel.datasets.graph import Graph
@@ -27,36 +28,36 @@ NOISE_HOPS, NOISE_WIDTH = (4, 16), 64
 
 @dataclass(frozen=True)
 class PairColumns:
-    noise: Array
-    exact: Matrix | None
-    reduced: Array | None
+    seed: int
+    exact: Matrix | None = None
+    """The scaled features, if they had to be reduced."""
+    reduced: Array | None = None
 
     @classmethod
     def of(
         cls,
-        graph: Graph,
         features: Matrix | None,
         seed: int,
         normalize: Scaling,
         dimensions: int = DIMENSIONS,
     ) -> "PairColumns":
-        noise = stream(seed, "noise").standard_normal((graph.n_nodes, NOISE_WIDTH), np.float32)
         if features is None:
-            return cls(noise, None, None)
-        return cls(
-            noise,
-            scaled_features(features, normalize),
-            reduced_features(features, dimensions, seed, normalize),
-        )
+            return cls(seed)
+        exact = scaled_features(features, normalize) if features.shape[1] > dimensions else None
+        return cls(seed, exact, reduced_features(features, dimensions, seed, normalize))
 
+    @shared
     def __call__(self, known: Links, pairs: Array) -> Array:
         """A row for each pair, from these links alone."""
         ends, plain = np.sort(pairs, axis=1), known.graph.unweighted()
-        alike = [] if self.reduced is None else _feature_columns(plain, self.exact, self.reduced, ends)
+        operator = with_loops(plain.adjacency)
+        noise = stream(self.seed, "noise").standard_normal((plain.n_nodes, NOISE_WIDTH), np.float32)
+        columns = _structure_columns(plain, ends) + _noise_columns(operator, noise, ends)
+        del noise
+        if self.reduced is not None:
+            columns += _feature_columns(operator, self.exact, self.reduced, ends)
         by_kind = [np.log1p(plain.degrees[ends])] if known.n_first else []
-        return np.column_stack(
-            [*_structure_columns(plain, self.noise, ends), *alike, *by_kind, LinkContext(known)(pairs)]
-        )
+        return np.column_stack([*columns, *by_kind, LinkContext(known)(pairs)])
 
 
 @shared
@@ -86,11 +87,10 @@ def _negatives(fold: Fold, rng: np.random.Generator) -> list[Array]:
     return [fold.negatives, *(pairs[pairs[:, 1] >= 0] for pairs in (anywhere, nearby))]
 
 
-def _structure_columns(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
+def _structure_columns(graph: Graph, pairs: Array) -> list[Array]:
     shared = heuristics(graph, pairs)[:, :PREFERENTIAL_ATTACHMENT]
     log_degrees = np.log1p(np.sort(graph.degrees[pairs], axis=1))
     counts, chances = walks_between(graph, pairs, WALK_LENGTH, WALK_TOLERANCE)
-    smoothed = enumerate(powers(with_loops(graph.adjacency), noise, max(NOISE_HOPS)), 1)
     return [
         np.log1p(shared),
         shared[:, 0] > 0,
@@ -100,22 +100,28 @@ def _structure_columns(graph: Graph, noise: Array, pairs: Array) -> list[Array]:
         np.log1p(counts[:, 2]),
         np.log(chances[:, 2] + 1e-4),
         np.log((chances * DAMPING ** np.arange(WALK_LENGTH)).sum(axis=1) + 1e-5),
-        # Smoothed noise is alike where long walks from the two nodes end in the same places.
-        *(cosines(points, pairs) for hop, points in smoothed if hop in NOISE_HOPS),
     ]
 
 
-def _feature_columns(graph: Graph, exact: Matrix, reduced: Array, pairs: Array) -> list[Array]:
+def _noise_columns(operator: sparse.csr_array, noise: Array, pairs: Array) -> list[Array]:
+    """Smoothed noise is alike where long walks from the two nodes end in the same places."""
+    smoothed = enumerate(powers(operator, noise, max(NOISE_HOPS)), 1)
+    return [cosines(points, pairs) for hop, points in smoothed if hop in NOISE_HOPS]
+
+
+def _feature_columns(
+    operator: sparse.csr_array, exact: Matrix | None, reduced: Array, pairs: Array
+) -> list[Array]:
     """Cosines of the two nodes' features, of their surroundings', and of each node's with the other's."""
-    own = unit_rows(reduced)
-    columns = [cosines(exact, pairs), row_dots(own, own, pairs)]
-    for hop, points in enumerate(powers(with_loops(graph.adjacency), reduced, max(FEATURE_HOPS)), 1):
+    own = cosines(reduced, pairs)
+    columns = [own if exact is None else cosines(exact, pairs), own]
+    for hop, around in enumerate(powers(operator, reduced, max(FEATURE_HOPS)), 1):
         if hop in FEATURE_HOPS:
-            around = unit_rows(points)
+            scales = 1 / row_lengths(around)
             columns += [
-                row_dots(around, around, pairs),
-                row_dots(own, around, pairs) + row_dots(around, own, pairs),
+                cosines(around, pairs),
+                cross_cosines(reduced, around, pairs) + cross_cosines(around, reduced, pairs),
                 # A node that resembles everyone needs a higher cosine to stand out.
-                (around @ around.mean(axis=0))[pairs].sum(axis=1),
+                (around @ (scales @ around / len(around)) * scales)[pairs].sum(axis=1),
             ]
     return columns

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from graphduel.algorithms.ops.kernels.products import product
 from graphduel.core.arrays import Array
 from graphduel.datasets.graph import Graph
 
@@ -37,5 +38,5 @@ def with_loops(adjacency: sparse.csr_array) -> sparse.csr_array:
 def powers(operator: sparse.csr_array, values: Array, hops: int) -> Iterator[Array]:
     """The values after 1, 2, ... `hops` steps."""
     for _ in range(hops):
-        values = operator @ values
+        values = product(operator, values)
         yield values

@@ -21,7 +21,8 @@ from graphduel.results.records import AnswerArrays, Outcome
 from graphduel.tasks.answers import EMBEDDING
 from graphduel.tasks.declare import Problem, Scores, Task
 
-KEPT_PROBLEMS = 8
+KEPT_PROBLEMS, LARGE_EDGES = 8, 1_000_000
+"""A worker keeps so many splits of a small graph, and one of a large one."""
 COLUMN_SEEDS = 3
 
 Variant = Literal["tuning", "export"]
@@ -103,10 +104,10 @@ def _problems(loaded: LoadedJob, variant: Variant | None = None) -> list[Problem
     # The head of an embedding is handed the validation data.
     sees_validation = algorithm.kind == EMBEDDING.name or "validation" in algorithm.inputs
     derivation = variant and (variant, algorithm.kind, sees_validation)
-    return [_pose(loaded.dataset, loaded.task, settings, seed, derivation) for seed in loaded.job.seeds]
+    pose = _pose_large if loaded.dataset.graph.n_edges > LARGE_EDGES else _pose_small
+    return [pose(loaded.dataset, loaded.task, settings, seed, derivation) for seed in loaded.job.seeds]
 
 
-@lru_cache(maxsize=KEPT_PROBLEMS)
 def _pose(
     dataset: Dataset,
     task: Task,
@@ -124,6 +125,9 @@ def _pose(
     if derive is None:
         raise Skip(f"the task {task.name} offers no {variant}")
     return derive(kind, sees_validation)
+
+
+_pose_small, _pose_large = (lru_cache(maxsize=kept)(_pose) for kept in (KEPT_PROBLEMS, 1))
 
 
 def _scored(

@@ -18,7 +18,8 @@ from graphduel.bench.allocation import memory_bytes
 from graphduel.bench.environment import versions
 from graphduel.bench.execution.executor import Action, Finished, Stopped, T
 from graphduel.bench.execution.supervisor import Supervisor
-from graphduel.bench.planning.job import Job, Limits, Payloads
+from graphduel.bench.planning.job import Job, Limits
+from graphduel.bench.planning.payloads import Fetch, Payloads
 from graphduel.bench.plugins.sources import collect
 from graphduel.core.errors import UsageError
 from graphduel.results.records import Outcome
@@ -78,7 +79,7 @@ class Cluster:
         slot: int,
         action: Action[T],
         job: Job,
-        fetch: Callable[[str], bytes],
+        fetch: Fetch,
         stopping: Callable[[], bool],
     ) -> list[Finished[T]]:
         try:
@@ -96,7 +97,7 @@ class Cluster:
         slot: int,
         action: Action[T],
         job: Job,
-        fetch: Callable[[str], bytes],
+        fetch: Fetch,
         stopping: Callable[[], bool],
     ) -> list[Finished[T]]:
         address = places[slot % len(places)]
@@ -106,7 +107,7 @@ class Cluster:
         while not (finished := call(_run_there, *arguments)):
             with self._deliveries[address]:
                 for key in call(_lacking, self._session, job):
-                    call(_deliver, self._session, key, fetch(key))
+                    call(_deliver, self._session, key, bytes(fetch(key)))
         return finished
 
     def close(self) -> None:
@@ -143,7 +144,7 @@ class Slot:
         self._cluster, self._number = cluster, number
 
     def run(
-        self, action: Action[T], job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool] = bool
+        self, action: Action[T], job: Job, fetch: Fetch, stopping: Callable[[], bool] = bool
     ) -> list[Finished[T]]:
         return self._cluster.run(self._number, action, job, fetch, stopping)
 

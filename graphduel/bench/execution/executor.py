@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from graphduel.algorithms.declare import Algorithm
 from graphduel.bench.planning.job import Job
+from graphduel.bench.planning.payloads import Fetch
 from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import Dependencies, Outcome
 from graphduel.tasks.declare import Task
@@ -55,7 +56,7 @@ class Executor(Protocol):
     """Runs one job at a time, within its limits."""
 
     def run(
-        self, action: Action[T], job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool] = bool
+        self, action: Action[T], job: Job, fetch: Fetch, stopping: Callable[[], bool] = bool
     ) -> list[Finished[T]]: ...
 
     def close(self) -> None: ...

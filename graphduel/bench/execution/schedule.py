@@ -13,7 +13,8 @@ from typing import NamedTuple
 from graphduel.bench.execution.actions import score
 from graphduel.bench.execution.executor import Action, Executor, Finished, Stopped
 from graphduel.bench.execution.reuse import RunCache
-from graphduel.bench.planning.job import Job, Payloads
+from graphduel.bench.planning.job import Job
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.planning.plan import PlannedRun
 from graphduel.results.records import AnswerArrays, Names, Outcome
 

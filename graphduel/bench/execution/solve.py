@@ -21,6 +21,9 @@ from graphduel.tasks.answers import BadAnswer, Kind
 from graphduel.tasks.declare import Problem, Task
 from graphduel.tasks.inputs import Deferred, Estimated, Missing
 
+LARGE_INPUTS = {"graph", "links", "features"}
+"""The built-in methods only read these."""
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -64,9 +67,10 @@ def solve(loaded: LoadedJob, problems: list[Problem], record: Record) -> Solutio
     data = _data_for(algorithm, problems, loaded.task)
     estimated = {name: data.pop(name) for name in list(data) if isinstance(data[name], Estimated)}
     run = {"seed": job.seeds[0], "seeds": list(job.seeds), "device": job.device}
-    # Copies, since a read-only flag does not stop PyTorch or C from writing.
     arguments: dict[str, Any] = (
-        copy.deepcopy(data) | {name: run[name] for name in run.keys() & algorithm.inputs} | job.settings
+        _handed(data, job.algorithm in job.plugins)
+        | {name: run[name] for name in run.keys() & algorithm.inputs}
+        | job.settings
     )
     key = digest(job.algorithm, job.settings, run, data, repr(kind.check)) if kind.is_array else ""
     heads = [problem.heads.get(kind.name, lambda answer, seed: answer) for problem in problems]
@@ -90,12 +94,19 @@ def solve(loaded: LoadedJob, problems: list[Problem], record: Record) -> Solutio
     outcome = Outcome(
         "ok",
         seconds=stopwatch.seconds / len(job.seeds),
+        spared_seconds=stopwatch.spared_seconds / len(job.seeds),
         given=list(filter(None, given)),
         stand_in=record.stand_in_for_features,
         machine=hardware(),
         batch=len(job.seeds),
     )
     return Solution(answers, predictions, outcome, key)
+
+
+def _handed(data: dict[str, Any], to_plugin: bool) -> dict[str, Any]:
+    """A plugin gets copies of everything, since a read-only flag does not stop PyTorch or C from writing."""
+    uncopied = {} if to_plugin else {name: data[name] for name in data.keys() & LARGE_INPUTS}
+    return copy.deepcopy({name: data[name] for name in data.keys() - uncopied}) | uncopied
 
 
 def _data_for(algorithm: Algorithm, problems: list[Problem], task: Task) -> dict[str, Any]:

@@ -19,7 +19,7 @@ class Stopwatch(event.Listener):
     """It listens to Numba, and is first on `sys.meta_path`, which is asked only for a module that is not loaded."""
 
     def __init__(self, announce: Callable[[bool], None]) -> None:
-        self.seconds = 0.0
+        self.seconds = self.spared_seconds = 0.0
         self._announce = announce
         self._timed_thread: int | None = None
         self._compiling: list[ExitStack] = []
@@ -28,12 +28,12 @@ class Stopwatch(event.Listener):
     def timing(self) -> Iterator[None]:
         sys.meta_path.insert(0, self)
         self._switch(on=True)
-        start = clock.now()
+        start, spared = clock.now(), clock.spared
         try:
             with event.install_listener("numba:compiler_lock", self):
                 yield
         finally:
-            self.seconds = clock.now() - start
+            self.seconds, self.spared_seconds = clock.now() - start, clock.spared - spared
             self._switch(on=False)
             sys.meta_path.remove(self)
 

@@ -9,6 +9,7 @@ from graphduel.bench.execution.executor import Action, Finished, Stopped, T
 from graphduel.bench.execution.memory import Memory
 from graphduel.bench.execution.process import WorkerProcess
 from graphduel.bench.planning.job import Job, Limits
+from graphduel.bench.planning.payloads import Fetch
 from graphduel.results.records import Outcome, Status
 
 POLL_SECONDS = 0.05
@@ -60,7 +61,7 @@ class Supervisor:
         self._answer_peaks: dict[str, int] = {}
 
     def run(
-        self, action: Action[T], job: Job, fetch: Callable[[str], bytes], stopping: Callable[[], bool] = bool
+        self, action: Action[T], job: Job, fetch: Fetch, stopping: Callable[[], bool] = bool
     ) -> list[Finished[T]]:
         self._switch_to(job.plugins)
         worker, meter = self._ready_worker(), _Meter()
@@ -85,6 +86,17 @@ class Supervisor:
                 return [Finished(Outcome(*fault, log=worker.kill()))] * len(job.seeds)
         self.close()
         raise Stopped
+
+    def call(self, function: Callable[[], T]) -> T | None:
+        """Work of graphduel's own, with no limit. None if it raised an error, which ends the worker."""
+        self._switch_to(())
+        worker = self._ready_worker()
+        worker.send((function, None))
+        while not worker.cause_of_death():
+            subject, content = worker.receive(POLL_SECONDS)
+            if subject == "returned":
+                return content
+        return None
 
     def close(self) -> None:
         self._end_worker()

@@ -13,6 +13,7 @@ import psutil
 from graphduel.bench.execution.executor import Action, Finished, LoadedJob
 from graphduel.bench.execution.memory import keep_freed_memory, memory_of, return_freed_memory
 from graphduel.bench.planning.job import Job
+from graphduel.bench.planning.payloads import unpacked
 from graphduel.bench.plugins.dependencies import ReadTracker
 from graphduel.bench.plugins.global_state import restoring_state
 from graphduel.bench.plugins.packing import ComponentLoader
@@ -41,6 +42,9 @@ class Worker:
         self._send("started", self._process.pid)
         while self._requests.peek(1):
             action, job = pickle.load(self._requests)
+            if job is None:
+                self._send("returned", action())
+                continue
             if job.plugins and not self._tracker:
                 self._tracker = ReadTracker()
             try:
@@ -53,6 +57,7 @@ class Worker:
             self._send("finished", finished)
 
     def _run(self, action: Action[Any], job: Job) -> list[Finished[Any]]:
+        self._make_room(job)
         dataset, packed_task, packed_algorithm = map(self._fetch, job.payload_keys)
         self._packed.update(packed_task.paths, packed_algorithm.paths)
         with (
@@ -74,13 +79,17 @@ class Worker:
             return_freed_memory()
         self._send("timing", (is_timing, memory_of(self._process)))
 
+    def _make_room(self, job: Job) -> None:
+        spare = {key: size for key, (_, size) in self._payloads.items() if key not in job.payload_keys}
+        while sum(spare.values()) > KEPT_BYTES:
+            largest = max(spare, key=spare.__getitem__)
+            del spare[largest], self._payloads[largest]
+
     def _fetch(self, key: str) -> Any:
         if key not in self._payloads:
-            while sum(size for _, size in self._payloads.values()) > KEPT_BYTES:
-                del self._payloads[max(self._payloads, key=lambda kept: self._payloads[kept][1])]
             self._send("fetch", key)
-            content = pickle.load(self._requests)
-            self._payloads[key] = pickle.loads(content), len(content)
+            payload = pickle.load(self._requests)
+            self._payloads[key] = unpacked(payload), len(payload)
         return self._payloads[key][0]
 
     def _send(self, subject: str, content: object) -> None:

@@ -13,6 +13,7 @@ from graphduel.core.seeds import sample_nodes
 from graphduel.core.settings import Spec, name_of, parse
 from graphduel.datasets.dataset import Dataset
 from graphduel.datasets.declare import Source
+from graphduel.datasets.homophily import homophily
 from graphduel.datasets.io.convert import as_dataset
 from graphduel.datasets.io.options import ReadOptions
 from graphduel.results.records import DatasetInfo, GraphArrays
@@ -44,10 +45,10 @@ class DatasetChoice:
 
 
 def name_of_path(path: Path) -> str:
-    return as_text(path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem)
+    return printable_name(path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem)
 
 
-def as_text(name: str | Path) -> str:
+def printable_name(name: str | Path) -> str:
     """A file's name may hold any bytes. Those that are not UTF-8 are spelt out."""
     return os.fsencode(name).decode(errors="backslashreplace")
 
@@ -126,6 +127,8 @@ def describe(choice: DatasetChoice, dataset: Dataset) -> DatasetInfo:
         directed=dataset.edges.directed,
         timed=dataset.edges.times is not None,
         n_first=dataset.edges.n_first,
+        feature_cells=0 if dataset.features is None else int(dataset.features.size),
+        homophily=homophily(dataset),
         has_quantity=dataset.values is not None,
         columns=dataset.columns.taken_as if dataset.columns else {},
         left_out=dict(dataset.columns.left_out) if dataset.columns else {},
@@ -147,7 +150,9 @@ def dataset_summary(choice: DatasetChoice) -> dict[str, Any]:
         "components": int(connected_components(graph.adjacency, directed=False, return_labels=False)),
         "isolated_nodes": int((graph.degrees == 0).sum()),
     }
-    facts |= {"target": dataset.target} | {key: info[key] for key in ("classes", "labelled", "features")}
+    facts |= {"target": dataset.target} | {
+        key: info[key] for key in ("classes", "labelled", "homophily", "features")
+    }
     facts |= {"columns": list(info["columns"]), "taken_as": info["columns"], "left_out": info["left_out"]}
     facts |= {"splits": bool(dataset.public_split) + len(dataset.more_splits)}
     facts |= {key: info[key] for key in ("cleaning", "notes", "credit", "licence")}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, get_args
 
 from graphduel.algorithms.declare import Algorithm
-from graphduel.bench.planning.data import DatasetChoice, Named, as_text
+from graphduel.bench.planning.data import DatasetChoice, Named, printable_name
 from graphduel.bench.planning.suite import BoardSpec, Suite
 from graphduel.bench.plugins.registry import C, Registration, Registry
 from graphduel.core.errors import UsageError, unknown
@@ -131,7 +131,9 @@ def _distinct_datasets(suite: Suite, choose: Chooser) -> dict[object, list[Datas
     uses = Counter(label for label, _ in arguments)
     return {
         item: [
-            replace(choice, label=as_text(choice.path)) if uses[choice.label] > 1 and choice.path else choice
+            replace(choice, label=printable_name(choice.path))
+            if uses[choice.label] > 1 and choice.path
+            else choice
             for choice in choices
         ]
         for item, choices in chosen.items()

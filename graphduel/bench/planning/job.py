@@ -1,18 +1,7 @@
-"""What is sent to a worker: a small job, and the graphs and code that it names."""
+"""What is sent to a worker: a small job, which names its graph and its code."""
 
-import pickle
-import tempfile
-import threading
 from dataclasses import dataclass
 from typing import Any
-
-import cloudpickle
-
-from graphduel.algorithms.declare import Algorithm
-from graphduel.bench.planning.experiments import Choice
-from graphduel.core.digest import digest
-from graphduel.datasets.dataset import Dataset
-from graphduel.tasks.declare import Task
 
 
 @dataclass(frozen=True)
@@ -43,44 +32,3 @@ class Limits:
     gigabytes: float | None
     """None stands for an equal share of most of the machine's memory."""
     threads: int = 1
-
-
-class Payloads:
-    """Pickles by key, in a file without a name: a plan's graphs need not fit in memory, and a kill leaves nothing."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._places: dict[str, tuple[int, int]] = {}
-        self._lock = threading.Lock()
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._places
-
-    def job(self, dataset: str, task: Choice[Task], algorithm: Choice[Algorithm]) -> Job:
-        """`dataset` is a key from `add_dataset`."""
-        keys = {
-            side: self._add(side.entry.packed.fingerprint, side.entry.packed) for side in (task, algorithm)
-        }
-        plugins = tuple(key for side, key in keys.items() if side.entry.is_plugin)
-        return Job(dataset, keys[task], task.settings, keys[algorithm], algorithm.settings, plugins)
-
-    def add_dataset(self, dataset: Dataset) -> str:
-        return self._add(digest(dataset, dataset.edge_table, dataset.columns), dataset)
-
-    def _add(self, key: str, value: object) -> str:
-        if key not in self:
-            self.put(key, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))
-        return key
-
-    def put(self, key: str, content: bytes) -> None:
-        with self._lock:
-            self._places[key] = self._file.seek(0, 2), self._file.write(content)
-
-    def fetch(self, key: str) -> bytes:
-        start, size = self._places[key]
-        with self._lock:
-            self._file.seek(start)
-            return self._file.read(size)
-
-    def close(self) -> None:
-        self._file.close()

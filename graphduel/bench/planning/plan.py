@@ -5,10 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from graphduel.algorithms.costs import Cost, guessed_cost, measured_cost
 from graphduel.bench.environment import versions
 from graphduel.bench.planning.data import DatasetChoice, describe, graph_arrays
 from graphduel.bench.planning.experiments import Experiment
-from graphduel.bench.planning.job import Job, Payloads
+from graphduel.bench.planning.job import Job, Limits
+from graphduel.bench.planning.payloads import Payloads
+from graphduel.bench.planning.skips import skip_reason, too_costly
 from graphduel.bench.plugins.sources import collect
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
@@ -22,7 +25,8 @@ class PlannedRun:
     key: str
     untuned_key: str
     cost: float
-    """A rough guess in seconds, to start cheap runs first and to weigh progress."""
+    """The seconds that it is expected to take, tuning included."""
+    megabytes: float
     skip_reason: str
     """Why it is skipped, where that is known without a split."""
 
@@ -42,7 +46,7 @@ class Plan:
     """The runs of the experiments so far. Each graph is loaded once, and put in the payloads."""
 
     def __init__(
-        self, experiments: list[Experiment], device: str, threads: int, trials: int, payloads: Payloads
+        self, experiments: list[Experiment], device: str, limits: Limits, trials: int, payloads: Payloads
     ) -> None:
         self.runs: list[PlannedRun] = []
         self.tasks: dict[str, TaskInfo] = {}
@@ -50,10 +54,10 @@ class Plan:
         self.algorithms: dict[str, AlgorithmInfo] = {}
         self.graph_arrays: dict[str, GraphArrays] = {}
         self._experiments = {experiment.labels: experiment for experiment in experiments}
-        self._device, self._trials, self._payloads = device, trials, payloads
+        self._device, self._limits, self._trials, self._payloads = device, limits, trials, payloads
         self._seeds: Counter[Names] = Counter()
         self._graphs: dict[tuple[str, int], tuple[str, int]] = {}
-        self._harness = digest(versions(), threads, collect(["graphduel.bench.execution.actions"]))
+        self._harness = digest(versions(), limits.threads, collect(["graphduel.bench.execution.actions"]))
         self._search = digest(trials, (Path(__file__).parents[1] / "tuning.py").read_bytes())
         self._search_path = [str(Path.cwd()), *sys.path]
 
@@ -72,17 +76,27 @@ class Plan:
         )
         experiment_key, is_tuned = digest(self._harness, common), bool(self._trials and algorithm.space)
         info, runs = self.datasets[experiment.dataset.label], []
-        cost = seconds or _guess_seconds(algorithm.family, info) * (1 + self._trials if is_tuned else 1)
+        expected, past_limit = self._cost(experiment, info, common.device)
+        cost = seconds or expected.seconds * (1 + self._trials if is_tuned else 1)
         for seed, (graph_key, edges) in graphs.items():
-            skip_reason = _skip_reason(experiment, info, edges)
-            untuned_key = digest(experiment_key, graph_key, seed, skip_reason)
+            reason = skip_reason(experiment, info, edges) or past_limit
+            untuned_key = digest(experiment_key, graph_key, seed, reason)
             # A setting that was typed is not searched, so the label tells tuned runs apart.
             key = digest(untuned_key, self._search, choice.label) if is_tuned else untuned_key
             job = replace(common, dataset=graph_key, seeds=(seed,), context=context)
-            runs.append(PlannedRun(experiment, job, key, untuned_key, cost, skip_reason))
+            runs.append(PlannedRun(experiment, job, key, untuned_key, cost, expected.megabytes, reason))
         self._seeds[names] += len(runs)
         self.runs += runs
         return runs
+
+    def _cost(self, experiment: Experiment, info: DatasetInfo, device: str) -> tuple[Cost, str]:
+        """And why that is too much, if it is. A guess skips nothing, and nor does a cost under other settings."""
+        choice = experiment.algorithm
+        names = experiment.task.component.name, choice.component.name
+        if choice.entry.is_plugin or not (cost := measured_cost(*names, info)):
+            return guessed_cost(*names, choice.component.family, info), ""
+        is_as_measured = choice.label == choice.component.name and device == "cpu"
+        return cost, too_costly(experiment, cost, self._limits) if is_as_measured else ""
 
     def _describe(self, experiment: Experiment) -> None:
         task, algorithm = experiment.task.component, experiment.algorithm.component
@@ -109,23 +123,3 @@ class Plan:
                 self.datasets[choice.label].hashes.append(dataset.fingerprint)
             self._graphs[choice.label, seed] = self._payloads.add_dataset(dataset), dataset.graph.n_edges
         return self._graphs[choice.label, seed]
-
-
-def _skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:
-    algorithm, board = experiment.algorithm.component, experiment.board
-    if info.n_first and not board.bipartite:
-        return "two kinds of node call for recommendation; name this task with --task to run it anyway"
-    if (algorithm.inputs.get("features") or algorithm.inputs.get("table")) and not info.features:
-        return "needs features, and the graph has none"
-    if algorithm.max_edges is not None and edges > algorithm.max_edges:
-        return f"the graph has {edges:,} edges, above this method's limit of {algorithm.max_edges:,}"
-    if algorithm.name in board.only_with_features and not info.features:
-        return "without features it would repeat another method; name it with --algorithm to run it anyway"
-    if edges > (most := board.max_edges.get(algorithm.name, edges)):
-        return f"it is slow above {most:,} edges; name it with --algorithm to run it anyway"
-    return ""
-
-
-def _guess_seconds(family: str, info: DatasetInfo) -> float:
-    size = info.nodes + info.edges
-    return 0.3 + size * 1e-4 if family == "neural" else 0.02 + size * 1e-5

@@ -10,7 +10,8 @@ from pathlib import Path
 from graphduel.bench.environment import hardware, versions
 from graphduel.bench.planning.data import Named, choose_datasets, require_use
 from graphduel.bench.planning.experiments import check_size, list_experiments
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.planning.plan import Plan
 from graphduel.bench.planning.suite import load_suite
 from graphduel.bench.plugins.dependencies import content_hash
@@ -109,7 +110,9 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     registry.check_algorithms()
     from_plugins = [entry.component.name for entry in registry.plugin_algorithms]
     suite = (
-        suite.with_each_board(algorithms=tuple(algorithms), max_edges={}, only_with_features=())
+        suite.with_each_board(
+            algorithms=tuple(algorithms), max_edges={}, max_seconds={}, only_with_features=()
+        )
         if algorithms
         else suite.joined_by(from_plugins)
     )
@@ -129,7 +132,7 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
     )
     seeds = ROUNDS[0] if is_auto else int(request.seeds or suite.seeds)
     check_size(len(experiments) * seeds * (1 + request.tune))
-    plan = Plan(experiments, request.device, request.limits.threads, request.tune, payloads)
+    plan = Plan(experiments, request.device, request.limits, request.tune, payloads)
     for experiment in experiments:
         plan.extend(experiment.labels, seeds)
     used = {side.entry for each in experiments for side in (each.task, each.algorithm)}

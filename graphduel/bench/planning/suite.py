@@ -26,6 +26,8 @@ class BoardSpec:
     algorithms: tuple[str, ...]
     max_edges: dict[str, int]
     """By algorithm: the largest graph that this board finds it worth running on."""
+    max_seconds: dict[str, int]
+    """By algorithm: the longest that one seed may be expected to take."""
     bipartite: bool = True
     """Whether it runs on a graph with two kinds of node, unless its task is asked for by name."""
     only_with_features: tuple[str, ...] = ()
@@ -94,19 +96,26 @@ def _suite(path: Path, table: dict[str, Any]) -> Suite:
 
 
 def _board(table: dict[str, Any]) -> BoardSpec:
-    _check_keys(table, (*AXES, "max_edges", "bipartite", "only_with_features"))
+    _check_keys(table, (*AXES, "max_edges", "max_seconds", "bipartite", "only_with_features"))
     lists = [[table[axis]] if isinstance(table.get(axis), str) else table.get(axis) for axis in AXES]
     for axis, names in zip(AXES, lists, strict=True):
         if not names or not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise UsageError(f"every [[board]] needs {axis}, as a list of names in quotes.")
     tasks, datasets, algorithms = (tuple(names or ()) for names in lists)
-    limits = table.get("max_edges", {})
-    if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
-        raise UsageError("max_edges gives algorithms a whole number each, as in { gnn = 100000 }.")
-    _check_keys(limits, tuple(map(name_of, algorithms)))
+    edges, seconds = (_limits(table, key, algorithms) for key in ("max_edges", "max_seconds"))
     featured = msgspec.convert(table.get("only_with_features", ()), tuple[str, ...])
     _check_keys(dict.fromkeys(featured), tuple(map(name_of, algorithms)))
-    return BoardSpec(tasks, datasets, algorithms, limits, table.get("bipartite") is not False, featured)
+    return BoardSpec(
+        tasks, datasets, algorithms, edges, seconds, table.get("bipartite") is not False, featured
+    )
+
+
+def _limits(table: dict[str, Any], key: str, algorithms: tuple[str, ...]) -> dict[str, int]:
+    limits = table.get(key, {})
+    if not isinstance(limits, dict) or not all(type(limit) is int for limit in limits.values()):
+        raise UsageError(f"{key} gives algorithms a whole number each, as in {{ gnn = 100 }}.")
+    _check_keys(limits, tuple(map(name_of, algorithms)))
+    return limits
 
 
 def _check_keys(table: dict[str, Any], valid: tuple[str, ...]) -> None:

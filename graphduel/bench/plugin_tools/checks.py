@@ -13,7 +13,8 @@ from graphduel.bench.execution.actions import Probe
 from graphduel.bench.execution.executor import Finished
 from graphduel.bench.execution.supervisor import Supervisor
 from graphduel.bench.planning.experiments import Choice, choose_task
-from graphduel.bench.planning.job import Limits, Payloads
+from graphduel.bench.planning.job import Limits
+from graphduel.bench.planning.payloads import Payloads
 from graphduel.bench.plugin_tools.leaks import LeakCheck
 from graphduel.bench.plugin_tools.probes import awkward_datasets, noise_dataset, noise_of_other_kinds
 from graphduel.bench.plugins.registry import Registration, Registry

@@ -5,12 +5,19 @@ from dataclasses import dataclass, field
 
 from graphduel.core.arrays import Array
 
+Computation = Callable[[], Array]
+Starter = Callable[[Computation], Computation]
+"""Begins a computation in another process, and gives the function that waits for it."""
+
 
 @dataclass(frozen=True)
 class FigureCache:
     stored: Callable[[str], Array | None]
+    start: Starter | None = None
     new: dict[str, Array] = field(default_factory=dict)
 
-    def get(self, key: str, compute: Callable[[], Array]) -> Array:
-        found = self.new[key] if key in self.new else self.stored(key)
-        return self.new.setdefault(key, compute()) if found is None else found
+    def find(self, key: str) -> Array | None:
+        return self.new[key] if key in self.new else self.stored(key)
+
+    def keeping(self, key: str, compute: Computation) -> Computation:
+        return lambda: self.new[key] if key in self.new else self.new.setdefault(key, compute())

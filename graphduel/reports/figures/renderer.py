@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 from graphduel.core.arrays import Array
 from graphduel.core.digest import digest
-from graphduel.reports.figures.cache import FigureCache
+from graphduel.reports.figures.cache import Computation, FigureCache, Starter
 from graphduel.reports.figures.style import PARAMETERS, WIDTH
 
 Format = Literal["svg", "pdf"]
@@ -27,9 +27,13 @@ class NotDrawn(Exception):
 
 @dataclass(frozen=True)
 class Panel:
-    content: bytes
+    drawing: Computation
     width: float
     """In inches."""
+
+    @property
+    def content(self) -> bytes:
+        return self.drawing().tobytes()
 
 
 @dataclass(frozen=True)
@@ -62,41 +66,43 @@ class Renderer:
     ) -> Panel:
         """`draw(ax, *data)`, made only if that code has not yet drawn that data."""
         key = digest(self._code, self.form, draw.__name__, data, width, height)
-        drawing = self._recall(key, lambda: self._draw(key, draw, data, (width, height)))
-        return Panel(drawing.tobytes(), width)
+        compute = partial(_draw, key, draw, data, (width, height), self.form)
+        return Panel(self._recall(key, compute, self.cache.start), width)
 
     def projection(self, vectors: Array) -> Array:
-        return self._recall(digest("t-SNE", vectors), lambda: _project(vectors))
+        return self._recall(digest("t-SNE", vectors), lambda: _project(vectors))()
 
     def layout(self, n_nodes: int, edges: Array) -> Array:
-        return self._recall(digest("layout", n_nodes, edges), lambda: _lay_out(n_nodes, edges))
+        return self._recall(digest("layout", n_nodes, edges), lambda: _lay_out(n_nodes, edges))()
 
     @cached_property
     def _code(self) -> str:
         sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
         return digest(sources, version("matplotlib"), version("seaborn"))
 
-    def _recall(self, key: str, compute: Callable[[], Array]) -> Array:
-        def refuse() -> Array:
+    def _recall(self, key: str, compute: Computation, start: Starter | None = None) -> Computation:
+        if (found := self.cache.find(key)) is not None:
+            return lambda: found
+        if not self.may_draw:
             raise NotDrawn
+        return self.cache.keeping(key, start(compute) if start else compute)
 
-        return self.cache.get(key, compute if self.may_draw else refuse)
 
-    def _draw(
-        self, key: str, draw: Callable[..., None], data: tuple[Any, ...], size: tuple[float, float]
-    ) -> Array:
-        from matplotlib import figure, style
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
+def _draw(
+    key: str, draw: Callable[..., None], data: tuple[Any, ...], size: tuple[float, float], form: Format
+) -> Array:
+    from matplotlib import figure, style
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-        content = BytesIO()
-        with style.context(["default", PARAMETERS | {"svg.hashsalt": key}]), warnings.catch_warnings():
-            # Text stays text, so a letter that matplotlib's font lacks is drawn by the reader's.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-            page = figure.Figure(figsize=size, layout="constrained")
-            FigureCanvasAgg(page)
-            draw(page.add_subplot(), *data)
-            page.savefig(content, format=self.form, dpi=200, transparent=True, metadata=METADATA[self.form])
-        return np.frombuffer(content.getvalue(), dtype=np.uint8)
+    content = BytesIO()
+    with style.context(["default", PARAMETERS | {"svg.hashsalt": key}]), warnings.catch_warnings():
+        # Text stays text, so a letter that matplotlib's font lacks is drawn by the reader's.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        page = figure.Figure(figsize=size, layout="constrained")
+        FigureCanvasAgg(page)
+        draw(page.add_subplot(), *data)
+        page.savefig(content, format=form, dpi=200, transparent=True, metadata=METADATA[form])
+    return np.frombuffer(content.getvalue(), dtype=np.uint8)
 
 
 def _project(vectors: Array) -> Array:

@@ -13,6 +13,8 @@ from graphduel.tasks.known_links import Links, cut_time
 from graphduel.tasks.pair_space import PairSpace
 from graphduel.tasks.pairs import sample_non_edges
 
+MAX_SCORED = 100_000
+"""Of the held-out edges of each part. So many measure an AUC to within 0.002."""
 MAX_RANKED = 1000
 OWN_NEGATIVES = 100
 MATCHING_ROUNDS = 40
@@ -58,11 +60,14 @@ def split_edges(
     )
     if graph.n_edges <= n_test + n_validation:
         raise Skip(f"{graph.n_edges} edges are too few to split")
-    edges, negatives = graph.edges(), sample_non_edges(graph, n_validation + n_test, rng)
+    edges, negatives = (
+        graph.edges(),
+        sample_non_edges(graph, min(n_validation, MAX_SCORED) + min(n_test, MAX_SCORED), rng),
+    )
     *rows, kept = np.split(rng.permutation(graph.n_edges), [n_validation, n_validation + n_test])
     kept.sort()
     train = links.within(Graph.from_edges(edges[kept], graph.n_nodes, graph.weights()[kept]))
-    held = [links.directions(edges[part]) for part in rows]
+    held = [links.directions(edges[part[:MAX_SCORED]]) for part in rows]
     (to_validate, to_test), space = map(train.scorable, held), links.non_links(train.among)
     if n_test and not len(to_test):
         raise Skip("every held-out edge has an end with no other edge")
@@ -95,7 +100,10 @@ def split_by_time(
         (links.new_between(end, np.inf), links),
     ):
         # In one order under every seed, since the test set is fixed.
-        scored = new[np.random.default_rng(0).permutation(np.flatnonzero(train.among[new.ends].all(axis=1)))]
+        fixed = np.random.default_rng(0)
+        if len(new) > MAX_SCORED:
+            new = new[np.sort(fixed.choice(len(new), MAX_SCORED, replace=False))]
+        scored = new[fixed.permutation(np.flatnonzero(train.among[new.ends].all(axis=1)))]
         space = known.non_links(train.among)
         space = space.without(parts[0].negatives) if parts else space
         if matched:

@@ -1,6 +1,7 @@
 """NS4GC's loss on two thinned views of a graph, with sampled pairs in place of all n × n."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -52,13 +53,19 @@ def contrast(
     # A user's module may hold something for each node, and so always gets the whole graph.
     coming = steps_on_batches() if is_large(graph) and not run.module else steps(graph, VIEWS)
 
+    @lru_cache(maxsize=2)
+    def equal_shares(count: int) -> Tensor:
+        """A product with these is a mean whose gradient is contiguous, and so several times quicker."""
+        return offset.new_full([count], 1 / count)
+
     def objective() -> tuple[Tensor, Tensor]:
         shares, *views = next(coming)
         # The views differ in their edges alone: dropout masks of their own gave no better groups.
         first, second = (_unit(encoder(view)) for view in views)
         aligned = first.flatten() @ (shares @ second).flatten()
         rivals = second.squeeze(0).index_select(0, batch.tensor(rng.integers(second.shape[1], size=RIVALS)))
-        crowded = offset.addmm(first.squeeze(0), rivals.T / TEMPERATURE).sigmoid_().mean()
+        near = offset.addmm(first.squeeze(0), rivals.T / TEMPERATURE).sigmoid_().flatten()
+        crowded = near @ equal_shares(len(near))
         return (crowded - aligned)[None], first
 
     train(encoder, objective, batch, run, None)

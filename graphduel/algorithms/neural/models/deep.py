@@ -11,7 +11,7 @@ from graphduel.algorithms.neural.models.encoder import Norm
 from graphduel.algorithms.neural.models.masked_labels import Region, TrainingData
 from graphduel.algorithms.neural.models.matrices import SparseMatrix
 from graphduel.algorithms.neural.models.settings import DeepSettings
-from graphduel.algorithms.neural.models.subgraphs import is_large
+from graphduel.algorithms.neural.models.subgraphs import batch_count, is_large
 from graphduel.algorithms.neural.models.targets import Targets, targets_of
 from graphduel.algorithms.neural.models.training import Stopping, infer, one_cycle, train
 from graphduel.algorithms.ops.mixing import mixing_weights
@@ -19,6 +19,8 @@ from graphduel.core.arrays import Array, Matrix
 from graphduel.datasets.graph import Graph
 
 CHECKS, LARGE_CHECKS = 10, 3
+LEAST_PASSES = 3
+"""Over a large graph, whose epochs are one batch each."""
 RESTART = 0.2
 CLEAR_LEAD = 0.7
 """A share of the mix."""
@@ -141,6 +143,9 @@ def _fit(
 ) -> Tensor:
     steps = data.steps(network.shape.reads_labels)
     epochs, is_whole = network.shape.epochs, not is_large(data.graph)
+    least = 0 if is_whole else LEAST_PASSES * batch_count(data.graph)
+    # So few passes overfit nothing, and a check on the whole graph would cost more than they do.
+    is_brief, epochs = 0 < epochs <= 2 * least, max(epochs, least)
 
     def objective() -> tuple[Tensor, Tensor]:
         step = next(steps)
@@ -151,7 +156,7 @@ def _fit(
         return infer(network, data.whole, data.all_labels)
 
     stopping = None
-    if held_out:
+    if held_out and not is_brief:
         every = max(epochs // (CHECKS if is_whole else LARGE_CHECKS), 1)
         stopping = Stopping(score=lambda _: held_out.merit(answer()), every=every)
     shortened = replace(run, settings=replace(run.settings, epochs=epochs))

@@ -154,18 +154,20 @@ class LinkModel(nn.Module):
             yield replace(
                 period, positives=self._oriented(self.rng.permutation(period.positives)[:MAX_POSITIVES])
             )
-        edges, weights = self.graph.edges(), self.graph.weights()
+        yield from self._epochs_within(replace(self.links, events=None), self.whole)
+
+    def _epochs_within(self, links: Links, view: View) -> Iterator[LinkEpoch]:
+        edges, weights = links.graph.edges(), links.graph.weights()
         hidden = int(np.ceil(self.settings.hide * len(edges)))
         sampled = self.settings.neighbours if isinstance(self.settings, SampledLinkSettings) else 0
-        links = replace(self.links, events=None)
-        seen, view, everywhere = links, self.whole, links.non_links(links.among)
+        seen, everywhere = links, links.non_links(links.among)
         while True:
             targets = self.rng.choice(len(edges), hidden or len(edges), replace=False)
             if hidden:
                 kept = np.ones(len(edges), dtype=bool)
                 kept[targets] = False
                 seen = links.within(
-                    Graph.from_edges(edges.compress(kept, axis=0), self.graph.n_nodes, weights[kept])
+                    Graph.from_edges(edges.compress(kept, axis=0), links.graph.n_nodes, weights[kept])
                 )
             view = self._view(seen, sampled) if hidden or sampled else view
             space = replace(everywhere, among=np.resize(seen.among, len(everywhere.among)))

@@ -17,11 +17,15 @@ def is_large(graph: Graph) -> bool:
     return graph.n_nodes > MAX_WHOLE_NODES
 
 
+def batch_count(graph: Graph) -> int:
+    return -(-graph.n_nodes // BATCH_NODES)
+
+
 def node_batches(graph: Graph, rng: np.random.Generator) -> list[Array]:
     """Each node once. A batch joins many small groups, so it keeps many edges and still looks like the whole graph."""
     groups = _small_groups(graph)
     order = np.argsort(rng.permutation(groups.max() + 1)[groups], kind="stable")
-    return list(map(np.sort, np.array_split(order, -(-graph.n_nodes // BATCH_NODES))))
+    return list(map(np.sort, np.array_split(order, batch_count(graph))))
 
 
 def restricted(operator: sparse.csr_array, nodes: Array) -> sparse.csr_array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from graphduel.algorithms.ops.kernels.products import fetch_ahead, product
 from graphduel.core.arrays import Array
 from graphduel.core.kernel import kernel
 from graphduel.datasets.graph import Graph
@@ -12,6 +13,13 @@ def neighbour_aggregates(graph: Graph, columns: Array) -> Array:
     rows = graph.adjacency
     values = np.ascontiguousarray(columns, np.float32)
     return _aggregate(rows.indptr, rows.indices, rows.data.astype(np.float32), values)
+
+
+def neighbour_means(graph: Graph, columns: Array) -> Array:
+    """The first of the aggregates alone."""
+    totals = graph.adjacency.sum(axis=1).astype(np.float32)
+    sums = product(graph.adjacency.astype(np.float32), columns.astype(np.float32, copy=False))
+    return np.divide(sums, np.where(totals > 0, totals, np.nan)[:, None], out=sums)
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz"})
@@ -26,6 +34,7 @@ def _aggregate(indptr: Array, indices: Array, weights: Array, values: Array) -> 
         total[:], least[:], greatest[:] = 0, np.inf, -np.inf
         scale = 1 / weights[start:end].sum()
         for entry in range(start, end):
+            fetch_ahead(values, indices, entry)
             row, share = values[np.uint32(indices[entry])], np.float32(weights[entry] * scale)
             for column in range(len(row)):
                 total[column] += share * row[column]
