@@ -20,7 +20,13 @@ def dataset(mirror, name):
 
 
 @pytest.fixture
-def duel(benchmark, request):
+def ratios(request):
+    """The rows of the table that is printed at the end."""
+    return request.config.stash.setdefault(ROWS, [])
+
+
+@pytest.fixture
+def duel(benchmark, ratios):
     """Each side's figure is its best round. The sides take turns, so that both meet the same noise."""
 
     def run(work, graph, ours, peer, peer_name, goal):
@@ -42,9 +48,7 @@ def duel(benchmark, request):
         if benchmark.stats:
             our_time, peer_time = benchmark.stats.stats.min, min(peer_times)
             benchmark.extra_info.update(peer=peer_name, peer_seconds=peer_time, ratio=peer_time / our_time)
-            request.config.stash.setdefault(ROWS, []).append(
-                (work, graph, peer_name, our_time, peer_time, goal)
-            )
+            ratios.append((work, graph, peer_name, our_time, peer_time, goal))
 
     return run
 

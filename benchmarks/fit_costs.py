@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import least_squares
 
-from graphduel.algorithms.costs import TABLE, TERMS, evaluate, log_sizes
+from graphduel.algorithms.costs import TABLE, TERMS, evaluate, sizes_of
 from graphduel.results.store import Store
 from graphduel.verdicts.boards import boards_of
 
 FLOORS = {"seconds": 0.02, "megabytes": 30}
 """Differences below these are noise."""
-USUAL_POWERS, PULL = np.array([1.0, 0.5, 0.3, 0.2]), 0.7
-"""Where the graphs do not tell a power, it stays near the usual one."""
+USUAL, PULLS = np.array([1.0, 0.5, np.log(0.02), np.log(0.002)]), np.array([0.7, 0.7, 0.15, 0.15])
+"""Where the graphs do not tell a power, or the logarithm of a factor, it stays near the usual one."""
 
 
 def measurements(folders):
@@ -27,7 +27,7 @@ def measurements(folders):
                     if row.algorithm == row.info.name and not row.info.plugin:
                         costs = {"seconds": row.seconds, "megabytes": (row.memory or 0) / 2**20}
                         names = board.task_info.name, row.algorithm, row.family
-                        found[names][board.data.hashes[0]] = log_sizes(board.data), costs
+                        found[names][board.data.hashes[0]] = sizes_of(board.data), costs
     return found
 
 
@@ -36,14 +36,14 @@ def fit(sizes, costs, floor):
     weights = (1 + costs / floor) ** 0.15
 
     def law(parameters):
-        return np.concatenate([np.exp(parameters[:2]), parameters[2:]])
+        return np.concatenate([np.exp(parameters[:2]), parameters[2:4], np.exp(parameters[4:])])
 
     def errors(parameters):
         misses = np.log((evaluate(law(parameters), sizes) + floor) / (costs + floor))
-        return np.concatenate([weights * misses, PULL * (parameters[2:] - USUAL_POWERS)])
+        return np.concatenate([weights * misses, PULLS * (parameters[2:] - USUAL)])
 
-    start = [np.log(floor), np.log(costs.mean() + floor), *USUAL_POWERS]
-    return law(least_squares(errors, start, bounds=([-9, -9, 0.3, -0.3, 0, 0], [9, 15, 3, 3, 3, 2])).x)
+    start = [np.log(floor), np.log(costs.mean() + floor), *USUAL]
+    return law(least_squares(errors, start, bounds=([-9, -9, 0.3, -0.3, -12, -12], [9, 15, 3, 3, 1, 0])).x)
 
 
 if __name__ == "__main__":
@@ -58,7 +58,7 @@ if __name__ == "__main__":
             law = fit(np.array(sizes), costs, floor)
             row |= {
                 f"{unit}_{term}": float(f"{value:.3g}")
-                for term, value in zip(TERMS, law.round(4), strict=True)
+                for term, value in zip(TERMS, law.round(6), strict=True)
             }
             ratios[unit] += list((evaluate(law, np.array(sizes)) / costs.clip(floor))[costs > 10 * floor])
         rows.append(row)

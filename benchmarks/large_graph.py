@@ -10,7 +10,15 @@ CLASSES, FEATURES, STRAYS = 5, 100, 0.3
 def save_large_graph(folder, nodes):
     """Returns the options that name it. A node has its community's class, unless it is one of the strays."""
     rng = np.random.default_rng(0)
-    drawn = lfr(0, n=nodes, degree=20, mu=0.5, max_degree=500, min_size=40, max_size=2000)
+    drawn = lfr(
+        0,
+        n=nodes,
+        degree=20,
+        mu=0.5,
+        max_degree=min(500, nodes // 8),
+        min_size=40,
+        max_size=min(2000, nodes // 4),
+    )
     communities = drawn.labels
     labels = rng.integers(CLASSES, size=drawn.n_classes)[communities]
     labels = np.where(rng.random(nodes) < STRAYS, rng.integers(CLASSES, size=nodes), labels)

@@ -81,7 +81,9 @@ def no_figures(monkeypatch):
 
     render = files.render
     monkeypatch.setattr(
-        files, "render", lambda results, cache, figures=True: render(results, cache, figures=False)
+        files,
+        "render",
+        lambda results, cache, **options: render(results, cache, **options | {"figures": False}),
     )
 
 

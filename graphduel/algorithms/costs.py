@@ -14,7 +14,8 @@ from graphduel.results.records import DatasetInfo
 
 TABLE = Path(__file__).with_suffix(".csv")
 TERMS = ("fixed", "scale", "nodes", "degree", "classes", "features")
-"""A law is `fixed`, plus `scale` times a power of each of the four sizes."""
+"""A law is `fixed`, plus `scale` times powers of the nodes and the degree, and a factor that is linear in each of the
+classes and the feature values of a node."""
 
 
 class Cost(NamedTuple):
@@ -23,20 +24,21 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def log_sizes(data: DatasetInfo) -> Array:
-    """Each is zero for a plain graph of 10,000 nodes and a mean degree of 10."""
-    degree, cells = 2 * data.edges / data.nodes, data.feature_cells / data.nodes
-    return np.log([data.nodes / 10_000, (degree + 2) / 12, 1 + data.classes / 8, 1 + cells / 30])
+def sizes_of(data: DatasetInfo) -> Array:
+    """The first two are one for a graph of 10,000 nodes and a mean degree of 10."""
+    degree = 2 * data.edges / data.nodes
+    return np.array([data.nodes / 10_000, (degree + 2) / 12, data.classes, data.feature_cells / data.nodes])
 
 
 def evaluate(law: Sequence[float] | Array, sizes: Array) -> Array:
-    return law[0] + law[1] * np.exp(sizes @ law[2:])
+    powers, factors = sizes[..., :2] ** law[2:4], 1 + sizes[..., 2:] * law[4:]
+    return law[0] + law[1] * powers.prod(axis=-1) * factors.prod(axis=-1)
 
 
 def measured_cost(task: str, algorithm: str, data: DatasetInfo) -> Cost | None:
     """Of a built-in under its default settings, if it was measured on this task."""
     row = _table().get((task, algorithm))
-    return row and _cost(row, data)
+    return _cost(row, data) if row else None
 
 
 def guessed_cost(task: str, algorithm: str, family: str, data: DatasetInfo) -> Cost:
@@ -51,7 +53,7 @@ def guessed_cost(task: str, algorithm: str, family: str, data: DatasetInfo) -> C
 
 def _cost(row: dict[str, str], data: DatasetInfo) -> Cost:
     laws = ([float(row[f"{unit}_{term}"]) for term in TERMS] for unit in Cost._fields)
-    return Cost(*(float(evaluate(law, log_sizes(data))) for law in laws))
+    return Cost(*(float(evaluate(law, sizes_of(data))) for law in laws))
 
 
 @cache

@@ -30,6 +30,7 @@ class Algorithm(Component):
         name: str | None = None,
         family: str = "classical",
         max_edges: int | None = None,
+        max_classes: int | None = None,
         space: Space | None = None,
         weighted: bool = False,
         source: str = "",
@@ -38,6 +39,8 @@ class Algorithm(Component):
         self.kind = kind
         self.family = family
         self.max_edges = max_edges
+        self.max_classes = max_classes
+        """With more, it gives up at once."""
         self.space = dict(space or {})
         self.weighted = weighted
         """Whether it uses edge weights."""

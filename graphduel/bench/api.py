@@ -197,14 +197,14 @@ def run(
     with running(request, Path(out), jobs, scheduler, console(quiet=quiet)) as (results, store, computed):
         page = Console(width=120, color_system=None, force_jupyter=False)
         with page.capture() as text:
-            page.print(summary(results))
+            page.print(summary(results, str(out)))
         return Leaderboard(
             results_frame(results),
             verdicts_frame(boards_of(results)),
             Path(out),
             computed,
             text.get(),
-            notebook_html(results, FigureCache(store.figure)),
+            notebook_html(results, FigureCache(store.figure), str(out)),
             request,
             results,
         )

@@ -72,7 +72,7 @@ class Folder:
     def write_report(self, figures: bool = True, start: Starter | None = None) -> Results:
         from graphduel.reports.files import render
 
-        return self.write_from_results(partial(render, figures=figures), start)
+        return self.write_from_results(partial(render, figures=figures, folder=str(self.path)), start)
 
     def write_from_results(
         self, make: Callable[[Results, FigureCache], Mapping[str, bytes]], start: Starter | None = None

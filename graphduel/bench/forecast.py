@@ -5,6 +5,7 @@ import timeit
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,9 +29,15 @@ class Forecast:
     pending: Sequence[PlannedRun]
     datasets: dict[str, DatasetInfo]
 
-    @property
+    @cached_property
     def runs(self) -> list[PlannedRun]:
-        return [run for run in self.pending if not run.skip_reason]
+        """Those that will compute something."""
+        return [
+            run
+            for run in self.pending
+            if not run.skip_reason
+            and (self._data(run).classes or not run.experiment.algorithm.component.inputs.get("labels"))
+        ]
 
     @property
     def job_bytes(self) -> float:

@@ -29,12 +29,13 @@ from graphduel.bench.planning.request import Prepared, Request, prepare
 from graphduel.bench.tuning import quiet_search, tuned
 from graphduel.core.grouping import grouped
 from graphduel.core.settings import require
+from graphduel.reports import wording
 from graphduel.reports.columns import column_sentences, kinds_of_edges
 from graphduel.results.records import Results
 from graphduel.results.store import FILE_NAME, Store
 from graphduel.verdicts.rounds import next_round
 
-LISTED_DATASETS = 12
+LISTED_DATASETS = LISTED_REASONS = 12
 TASKS_DRAWN_IN_PARALLEL, MOST_DRAWING_WORKERS = 3, 8
 
 
@@ -145,17 +146,22 @@ def preview(request: Request, out: Path, jobs: int | None, console: Console) -> 
             task, _listed(datasets), ", ".join(algorithms), f"{len(labels):,}", f"{to_compute[task]:,}"
         )
     console.print(table)
-    skipped = {
-        (run.experiment.algorithm.label, run.experiment.dataset.label): run.skip_reason
-        for run in plan.runs
-        if run.skip_reason
-    }
-    for (algorithm, dataset), reason in list(skipped.items())[:LISTED_DATASETS]:
-        console.print(f"Will skip {algorithm} on {dataset}: {reason}")
-    if len(skipped) > LISTED_DATASETS:
-        console.print(f"Will skip {len(skipped) - LISTED_DATASETS:,} more such pairs.")
+    for line in _skips(plan.runs):
+        console.print(line)
     console.print(_size(plan.runs, pending))
     _forecast(prepared, pending, jobs, console)
+
+
+def _skips(runs: list[PlannedRun]) -> Iterator[str]:
+    """What is left out for its cost is news, so it comes before what does not apply."""
+    skipped = grouped((run for run in runs if run.skip_reason), lambda run: run.skip_reason)
+    reasons = sorted(skipped, key=lambda reason: not reason.startswith("it "))
+    for reason in reasons[:LISTED_REASONS]:
+        axes = zip(*(run.experiment.labels for run in skipped[reason]), strict=True)
+        tasks, datasets, algorithms = map(wording.listing, axes)
+        yield f"Will skip {algorithms} ({tasks} on {datasets}): {reason}."
+    if more := reasons[LISTED_REASONS:]:
+        yield f"Will skip others for {wording.count(len(more), 'more reason')}."
 
 
 def _forecast(prepared: Prepared, pending: list[PlannedRun], jobs: int | None, console: Console) -> int:

@@ -22,6 +22,9 @@ def report(
     figures: Annotated[
         bool, typer.Option("--figures", help="Also write the figures as files, in DIR/figures.")
     ] = False,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Also write DIR/summary.md, with a line for each board.")
+    ] = False,
 ) -> None:
     """Write the report again, from the store alone."""
     from graphduel.bench.folder import Folder
@@ -29,7 +32,11 @@ def report(
 
     with Folder.open(folder) as opened:
         opened.write_report()
-        for wanted, place, make in ((latex, "latex", files.latex), (figures, "figures", files.figure_files)):
+        for wanted, place, make in (
+            (latex, "latex", files.latex),
+            (figures, "figures", files.figure_files),
+            (summary, "summary.md", files.summary),
+        ):
             if wanted:
                 opened.write_from_results(make)
                 console().print(f"Wrote {folder / place}")

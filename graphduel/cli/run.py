@@ -43,7 +43,7 @@ def run(
         typer.Option(
             metavar="MINUTES",
             help="The most time for added seeds, summed over their runs.",
-            show_default="as much as the first round, and at least 3",
+            show_default="as much as the first round, and at least 2.5",
         ),
     ] = None,
     plugins: options.Plugins = None,
@@ -54,7 +54,7 @@ def run(
         int, typer.Option(metavar="TRIALS", help="Give each run this many trials on validation data.")
     ] = 0,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the plan's size, and run nothing.")
+        bool, typer.Option("--dry-run", help="Show the plan with its time and memory, and run nothing.")
     ] = False,
     labels: options.Labels = None,
     features: options.Features = None,
@@ -115,7 +115,7 @@ def run(
         from graphduel.reports.terminal import summary
 
         terminal.print(f"The leaderboard is {out / 'leaderboard.html'}\n")
-        terminal.print(summary(results), soft_wrap=False)
+        terminal.print(summary(results, str(out)), soft_wrap=False)
     if all(each.outcome.status == "skipped" for each in results.runs):
         reasons = list(dict.fromkeys(each.outcome.message for each in results.runs))
         raise UsageError(f"Nothing ran, because every run was skipped: {'; '.join(reasons[:MOST_REASONS])}.")

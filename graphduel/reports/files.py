@@ -2,6 +2,7 @@
 
 import re
 
+from graphduel.core.defaults import OUT
 from graphduel.reports.figures.cache import FigureCache
 from graphduel.reports.figures.gallery import gallery_of
 from graphduel.reports.figures.renderer import Format, Renderer
@@ -13,9 +14,9 @@ from graphduel.results.records import Results
 FORMATS: tuple[Format, ...] = ("svg", "pdf")
 
 
-def render(results: Results, cache: FigureCache, figures: bool = True) -> dict[str, bytes]:
+def render(results: Results, cache: FigureCache, figures: bool = True, folder: str = OUT) -> dict[str, bytes]:
     """With `figures=False`, only the figures that the store already holds are shown."""
-    report = Report(results)
+    report = Report(results, folder)
     texts = {
         "leaderboard.html": _page(report, Renderer(cache, may_draw=figures)),
         "leaderboard.md": fill("leaderboard.md", report=report),
@@ -28,6 +29,11 @@ def render(results: Results, cache: FigureCache, figures: bool = True) -> dict[s
 def latex(results: Results, cache: FigureCache) -> dict[str, bytes]:
     """The verdicts and every board, as booktabs tables."""
     return {"latex/leaderboard.tex": fill("leaderboard.tex", report=Report(results)).encode(errors="replace")}
+
+
+def summary(results: Results, cache: FigureCache) -> dict[str, bytes]:
+    """The verdicts, and a line for each board."""
+    return {"summary.md": fill("summary.md", report=Report(results)).encode(errors="replace")}
 
 
 def figure_files(results: Results, cache: FigureCache) -> dict[str, bytes]:
@@ -58,9 +64,9 @@ def _slug(name: str) -> str:
     return re.sub("[^a-z0-9]+", "-", name.lower())
 
 
-def notebook_html(results: Results, cache: FigureCache) -> str:
+def notebook_html(results: Results, cache: FigureCache, folder: str = OUT) -> str:
     """The page in a frame, which keeps its styles from the notebook's. It draws nothing new."""
-    report = Report(results)
+    report = Report(results, folder)
     return fill("notebook.html", report=report, page=_page(report, Renderer(cache, may_draw=False)))
 
 

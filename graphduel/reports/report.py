@@ -1,31 +1,34 @@
 """Everything that the page, the Markdown and the notebook say, worked out once from the results."""
 
-from collections import Counter
 from functools import cached_property
 
+from graphduel.core.defaults import OUT
 from graphduel.core.grouping import grouped
-from graphduel.reports import sentences, summaries, wording
-from graphduel.reports.caveats import Caveat, caveats_of, marks
+from graphduel.reports import glossary, sentences, summaries, wording
+from graphduel.reports.answers import Answer
+from graphduel.reports.caveats import Mark, by_target, caveats_of, marks_of
 from graphduel.reports.published import reproductions
 from graphduel.results.records import Results
 from graphduel.verdicts.boards import Board, boards_of
-from graphduel.verdicts.caveats.rule import Finding
 from graphduel.verdicts.duels import Duel
 from graphduel.verdicts.headlines import Headline
 from graphduel.verdicts.rows import Row
 from graphduel.verdicts.sections import sections_of
+from graphduel.verdicts.traits import Trend, trends_of
 
 DOUBTED_SHARE = 0.2
 
 
 class Report:
-    def __init__(self, results: Results) -> None:
-        self.results = results
+    def __init__(self, results: Results, folder: str = OUT) -> None:
+        """`folder` is the run's, for the commands that the report suggests."""
+        self.results, self._folder = results, None if results.origin.has_objects else folder
         self.sections = sections_of(boards_of(results))
         self.boards = [board for section in self.sections for board in section.boards]
         self.rows = [row for board in self.boards for row in board.rows]
-        self.caveats = caveats_of(self.sections, results.provenance)
-        self.marks = marks(self.caveats)
+        self.caveats = caveats_of(self.sections)
+        self._marks = marks_of(self.caveats)
+        self.marks = by_target(self._marks)
         self.reproductions = reproductions(self.boards, results)
 
     @cached_property
@@ -37,7 +40,14 @@ class Report:
     def title(self) -> tuple[str, str]:
         """The answer in a line, and a line to go under it."""
         if self.headlines:
-            return summaries.overall(self.boards)
+            if all(duel.gap.seeds < 2 for board in self.boards for duel in board.duels):
+                return (
+                    "One seed gives no verdict.",
+                    "These are single measurements. More seeds give intervals and tests.",
+                )
+            if self.datasets[1:]:
+                return summaries.on_many_graphs(self.boards)
+            return summaries.on_one_graph([self.answer(board) for board in self.boards if board.duels])
         if not self.boards:
             return "No run has finished.", ""
         if not self.has_scores:
@@ -87,27 +97,64 @@ class Report:
         )
 
     @cached_property
-    def methods(self) -> list[Row]:
-        """A row for each method, whatever its settings, by name."""
-        return [rows[0] for _, rows in sorted(grouped(self.rows, lambda row: row.info.name).items())]
+    def methods(self) -> dict[str, list[tuple[Board, Row]]]:
+        """The rows of each method, whatever its settings, by name."""
+        placed = ((board, row) for board in self.boards for row in board.rows)
+        return dict(sorted(grouped(placed, lambda pair: pair[1].info.name).items()))
 
     @cached_property
-    def datasets(self) -> list[Board]:
-        """A board for each dataset."""
-        return [boards[0] for boards in grouped(self.boards, lambda board: board.dataset).values()]
+    def method_anchors(self) -> dict[str, str]:
+        return {name: f"method-{number}" for number, name in enumerate(self.methods, start=1)}
 
-    def doubts(self, each: dict[Board, Duel]) -> list[Caveat]:
-        """The caveats that can change these verdicts, on enough of the graphs to matter to their sum."""
-        bearing = {
-            (caveat, board)
+    @cached_property
+    def datasets(self) -> list[list[Board]]:
+        """The boards of each dataset."""
+        return list(grouped(self.boards, lambda board: board.dataset).values())
+
+    @cached_property
+    def trends(self) -> list[Trend]:
+        return trends_of(self.boards)
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        """Those on the boards that the glossary explains."""
+        shown = {metric for board in self.boards for metric in board.metrics}
+        return [metric for metric in glossary.METRICS if metric in shown]
+
+    def answer(self, board: Board) -> Answer:
+        return Answer(board, self._folder, names_dataset=len(self.datasets) > 1)
+
+    def wins(self, family: str) -> list[list[Board]]:
+        """For each task, the boards on which that family wins a main duel of equal inputs."""
+        won = (
+            [
+                board
+                for board in section.boards
+                if any(duel.outcome == family and not duel.unequal for duel in board.duels)
+            ]
+            for section in self.sections
+        )
+        return list(filter(None, won))
+
+    def doubts(self, each: dict[Board, Duel]) -> list[Mark]:
+        """A mark for each caveat that can change these verdicts, on enough of the graphs to matter to their sum."""
+        bearing = (
+            mark
             for board, duel in each.items()
-            for caveat, finding in self._findings.get(board, [])
-            if finding.bears_on(duel)
-        }
-        graphs = Counter(caveat for caveat, _ in bearing)
-        return [caveat for caveat in self.caveats if graphs[caveat] >= DOUBTED_SHARE * len(each)]
+            for mark in self._marks_by_board.get(board, [])
+            if mark.finding.bears_on(duel)
+        )
+        return [
+            own[0]
+            for _, own in sorted(grouped(bearing, lambda mark: mark.caveat.number).items())
+            if len({mark.finding.board for mark in own}) >= DOUBTED_SHARE * len(each)
+        ]
+
+    def doubts_on(self, board: Board) -> list[Mark]:
+        return list(
+            {mark.caveat: mark for duel in board.duels for mark in self.doubts({board: duel})}.values()
+        )
 
     @cached_property
-    def _findings(self) -> dict[Board, list[tuple[Caveat, Finding]]]:
-        pairs = ((caveat, finding) for caveat in self.caveats for finding in caveat.findings)
-        return grouped(pairs, lambda pair: pair[1].board)
+    def _marks_by_board(self) -> dict[Board, list[Mark]]:
+        return grouped(self._marks, lambda mark: mark.finding.board)

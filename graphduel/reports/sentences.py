@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from graphduel.core.grouping import grouped
-from graphduel.reports import wording
+from graphduel.reports import protocols, wording
 from graphduel.reports.columns import kinds_of_edges
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.competitors import Competitor
@@ -86,7 +86,9 @@ def advantages(result: Duel) -> str:
     sides = ((result.left, result.right), (result.right, result.left))
     extras = [(one.algorithm, one.inputs.beyond(other.inputs)) for one, other in sides]
     unequal = "; ".join(f"only {name} had {wording.listing(extra)}" for name, extra in extras if extra)
-    return unequal or (f"only {result.told_k.algorithm} had k" if result.told_k else "")
+    return unequal or (
+        f"only {result.told_k.algorithm} was told the number of groups" if result.told_k else ""
+    )
 
 
 def speed(result: Duel) -> str:
@@ -104,14 +106,13 @@ def faster_side(ratio: float) -> tuple[str, float]:
 
 def gain(result: Matchup) -> str:
     """For the best method with an extra input, on the left, against the best without it."""
-    extra = wording.listing(result.left.inputs.beyond(result.right.inputs)).capitalize()
-    amount = wording.gap(result.gap, result.metric, sign=True)
-    verb = (
-        "changed the best score by"
-        if result.is_clear or result.gap.seeds < 2
-        else "made no clear difference:"
+    extra = wording.listing(result.left.inputs.beyond(result.right.inputs))
+    doubt = "" if result.is_clear or result.gap.seeds < 2 else " That may be chance."
+    return (
+        f"With {extra}, the best method ({result.left.algorithm}) scores {wording.gap(result.gap, result.metric)} "
+        f"{'higher' if result.gap.mean * result.left.direction >= 0 else 'lower'} "
+        f"than the best without ({result.right.algorithm}).{doubt}"
     )
-    return f"{extra} {verb} {amount}, {result.left.algorithm} against {result.right.algorithm}."
 
 
 def leader(competitors: Sequence[Competitor]) -> str:
@@ -167,7 +168,8 @@ def where(boards: Iterable[Board]) -> str:
     """Several boards in a few words: `link on cora and citeseer`, `6 boards of cora and citeseer`."""
     tasks = grouped(dict.fromkeys(boards), lambda board: board.task)
     datasets = [board.dataset for own in tasks.values() for board in own]
-    subject = f"{next(iter(tasks))} on" if len(tasks) == 1 else f"{len(datasets):,} boards of"
+    first, *others = tasks.values()
+    subject = f"{len(datasets):,} boards of" if others else f"{protocols.task_in_sentence(first[0])} on"
     return f"{subject} {wording.listing(datasets)}"
 
 

@@ -6,9 +6,10 @@ from statistics import median_low
 
 from graphduel.core.grouping import grouped
 from graphduel.reports import wording
+from graphduel.reports.answers import Answer
+from graphduel.reports.protocols import task_in_sentence
 from graphduel.reports.sentences import (
     SIDES,
-    duel,
     faster_side,
     leader,
     no_duel,
@@ -22,6 +23,8 @@ from graphduel.verdicts.boards import Board
 from graphduel.verdicts.duels import FAMILIES
 from graphduel.verdicts.headlines import Headline, Leaders
 from graphduel.verdicts.pools import Pool
+from graphduel.verdicts.statistics import ALPHA
+from graphduel.verdicts.traits import Trend
 
 COUNTED = {
     "classical": "classical wins on {}",
@@ -47,8 +50,7 @@ def recommendations(boards: Iterable[Board]) -> str:
         for (name, needs_no_graph), own in sorted(advised.items(), key=lambda item: -len(item[1]))
         if name
     ]
-    rest = ["other methods elsewhere"] if uses[3:] else []
-    return f"Use {'; '.join([*uses[:3], *rest])}." if uses else ""
+    return f"Use {'; '.join(uses[:3])}{'; and others elsewhere' if uses[3:] else ''}." if uses else ""
 
 
 def leaders(side: Leaders) -> str:
@@ -61,7 +63,7 @@ def headline_scope(line: Headline) -> str:
     ours, metric = line.first.left.inputs, line.first.metric
     others = [one.inputs for board in line.each for one in board.rankings[metric].methods]
     if not line.first.unequal and not ours.features and any(inputs.features for inputs in others):
-        return f"{scope(line.scope)}, left unused"
+        return f"{scope(line.scope)}, which neither side used"
     has_labels = not line.first.unequal and ours.labels and not all(inputs.labels for inputs in others)
     return scope(line.scope) + (", given labels" if has_labels else "")
 
@@ -87,47 +89,90 @@ def reason(line: Headline) -> str:
     return f": of {graphs} graphs, {tally(line.tally)}.{unproved}"
 
 
-def overall(boards: list[Board]) -> tuple[str, str]:
-    """The page's title and the line under it, from the boards' main duels. Equal inputs count, where there are any."""
+def on_one_graph(answers: list[Answer]) -> tuple[str, str]:
+    """The page's title and the line under it, from the tasks that have a duel."""
+    first, *others = answers
+    graph, by_worth = first.board.dataset, grouped(answers, lambda answer: answer.worth)
+    tasks = {
+        worth: wording.listing(task_in_sentence(each.board) for each in own)
+        for worth, own in by_worth.items()
+    }
+    if not others and first.board.needs_no_graph:
+        return recommendation(first.board), ""
+    if "yes" in tasks:
+        title = f"On {graph}, a graph neural network is worth it for {tasks.pop('yes')}."
+    elif "no" in tasks:
+        title = f"On {graph}, a graph neural network is not worth it for {tasks.pop('no')}."
+    else:
+        title = f"Whether a graph neural network is worth it on {graph} is open."
+    endings = {
+        "no": "It is not worth it for {}.",
+        "depends": "For {}, it depends on the metric.",
+        "unknown": "For {}, the evidence does not tell.",
+    }
+    rest = [words.format(tasks[worth]) for worth, words in endings.items() if worth in tasks]
+    if graph_free := [task_in_sentence(each.board) for each in answers if each.board.needs_no_graph]:
+        return f"For {wording.listing(graph_free)}, you do not need the graph.", " ".join([title, *rest])
+    return title, " ".join(rest)
+
+
+def on_many_graphs(boards: list[Board]) -> tuple[str, str]:
+    """The same, from the boards' main duels. Equal inputs count, where there are any."""
     duels = [own for board in boards for own in board.duels]
-    if len(duels) == 1:
-        board = next(board for board in boards if board.duels)
-        if board.needs_no_graph:
-            return recommendation(board), f"{verdict(duels[0])}: {duel(duels[0])}"
-        return f"{verdict(duels[0])}.", f"{duel(duels[0])} {recommendation(board)}".rstrip()
-    if all(own.gap.seeds < 2 for own in duels):
-        return (
-            "One seed gives no verdict.",
-            "These are single measurements. More seeds give intervals and tests.",
-        )
     counted = [own for own in duels if not own.unequal] or duels
-    outcomes, total = Counter[str](own.outcome for own in counted), wording.count(len(counted), "duel")
+    outcomes = Counter[str](own.outcome for own in counted)
     others = {
-        "draw": ("One is a draw.", "{} are draws."),
-        "baseline": ("In one, no method beats the baseline.", "In {}, no method beats the baseline."),
+        "draw": ("In one, the two do equally well.", "In {}, the two do equally well."),
+        "baseline": ("In one, nothing beats a trivial baseline.", "In {}, nothing beats a trivial baseline."),
         "undecided": ("One is undecided.", "{} are undecided."),
     }
-    rest = [
+    rest = ["A duel is between the best method of each family, on one task and one graph."]
+    rest += [
         words[outcomes[name] > 1].format(outcomes[name]) for name, words in others.items() if outcomes[name]
     ]
     if counted[0].unequal:
         rest.append("In all of them, the two sides were given different inputs.")
     elif unequal := len(duels) - len(counted):
-        rest.append(f"Not counted: {unequal} with unequal inputs.")
+        rest.append(f"Duels with unequal inputs ({unequal}) are not counted.")
     side, times = faster_side(median_low([own.time_ratio for own in counted if own.time_ratio] or [1]))
     if times >= 2:
-        rest.append(f"The {side} method is typically {wording.rounded(times)}× faster.")
-    first, second = sorted(SIDES, key=lambda side: -outcomes[side])
-    title = (
-        f"{SIDES[first]} win {outcomes[first]} of {total}; {SIDES[second]} win {outcomes[second] or 'none'}."
-    )
-    title = title.capitalize() if outcomes[first] else f"Neither family wins any of {total}."
+        rest.append(f"The {side} method is typically {wording.rounded(times)} times as fast.")
     if graph_free := [board for board in boards if board.needs_no_graph]:
-        advice = f"For {where(graph_free)}, you do not need the graph."
-        if len({board.dataset for board in boards}) == 1:
-            return advice, " ".join([title, *rest])
-        rest.append(advice)
+        rest.append(f"For {where(graph_free)}, you do not need the graph.")
+    title = (
+        f"Graph neural networks win {outcomes['neural'] or 'none'} of {wording.count(len(counted), 'duel')}, "
+        f"and classical methods win {outcomes['classical'] or 'none'}."
+    )
     return title, " ".join(rest)
+
+
+def winning_metrics(board: Board, family: str) -> str:
+    """` (by MRR)`, where the family does not win by every metric of the board."""
+    won = [wording.metric_name(own.metric) for own in board.duels if own.outcome == family]
+    return f" (by {wording.listing(won)})" if len(won) < len(board.duels) else ""
+
+
+def abbreviations(boards: list[Board]) -> str:
+    """Spells out the metrics that rank these boards."""
+    names = map(wording.full_metric_name, (metric for board in boards for metric in board.ranked_by))
+    spelt = [f"the {name}" for name in names if name.endswith(")")]
+    return f"The scores include {wording.listing(spelt, most=len(spelt))}." if spelt else ""
+
+
+def trend(found: Trend) -> str:
+    """What the graphs of each winner share in one trait, and whether that could be chance."""
+    medians = {family: found.typical(family) for family in SIDES}
+    parts = [
+        f"{value:z.2f} where {SIDES[family]} win" for family, value in medians.items() if value is not None
+    ]
+    text = f"Its median is {wording.listing(parts)}. " if parts else ""
+    if not found.correlation:
+        return text.rstrip()
+    strength, chance = found.correlation
+    measure = f"rank correlation {strength:+.2f} over {found.graphs} graphs".replace("-", "−")
+    if chance >= ALPHA:
+        return f"{text}The gap does not clearly follow it ({measure})."
+    return f"{text}The higher it is, the {'better' if strength > 0 else 'worse'} the networks do ({measure})."
 
 
 def no_headline(boards: list[Board], pool: Pool | None = None) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from graphduel.reports import sentences, summaries, tuning, wording
+from graphduel.reports import glossary, protocols, sentences, summaries, tuning, wording
 from graphduel.reports.columns import column_sentences
 from graphduel.reports.escaping import latex_text, markdown_text
 from graphduel.reports.figures import style
@@ -40,6 +40,8 @@ def _environment(suffix: str) -> jinja2.Environment:
     )
     environment.globals |= {
         "say": wording,
+        "glossary": glossary,
+        "protocols": protocols,
         "style": style,
         "summaries": summaries,
         "tell": sentences,
@@ -54,6 +56,8 @@ def _environment(suffix: str) -> jinja2.Environment:
         "fenced": _fenced,
         "breakable": _breakable,
         "with_code": _with_code,
+        "full_metric_name": wording.full_metric_name,
+        "capitalised": wording.capitalised,
     }
     return environment
 

@@ -7,8 +7,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from graphduel.core.defaults import OUT
 from graphduel.core.grouping import grouped
-from graphduel.reports import sentences, summaries, wording
+from graphduel.reports import protocols, sentences, summaries, wording
 from graphduel.reports.report import Report
 from graphduel.results.records import Results
 from graphduel.verdicts.boards import Board
@@ -25,52 +26,58 @@ MAX_MESSAGE = 240
 STYLES = {"classical": "blue", "neural": "dark_orange3", "baseline": "dim"}
 
 
-def summary(results: Results) -> RenderableType:
+def summary(results: Results, folder: str = OUT) -> RenderableType:
     """Every row of a small run, or each board's verdict; what failed or was skipped; and each task's answer."""
-    report = Report(results)
+    report = Report(results, folder)
     scored = [board for board in report.boards if board.scored]
     parts: list[RenderableType] = []
-    if sum(len(board.scored) for board in scored) <= MAX_FULL_ROWS:
+    if is_small := sum(len(board.scored) for board in scored) <= MAX_FULL_ROWS:
         parts += [part for board in scored for part in _whole_board(board)]
     else:
         parts += _verdicts(scored)
-    if losses := list(_losses(report.boards)):
-        parts += [*losses, Text()]
-    parts += [_answer(section, report) for section in report.sections[:MAX_BOARDS] if section.wholes]
+    if abbreviations := summaries.abbreviations(scored):
+        parts.append(Text(abbreviations, "dim"))
+    if is_small and any("k" in row.received for row in report.rows):
+        parts.append(Text("A method that is given k is told the number of groups or classes.", "dim"))
+    parts += [*_losses(report.boards), Text()]
+    if ranked := [section for section in report.sections[:MAX_BOARDS] if section.wholes]:
+        parts += [Text("Is a graph neural network worth it?\n", "bold")] if report.headlines else []
+        parts += [part for section in ranked for part in _answer(section, report)][:-1]
     if results.unfinished:
         left = wording.count(results.unfinished, "run")
         parts.append(Text(f"Interrupted with {left} to go. The same command finishes the work.", "yellow"))
     return Group(*parts)
 
 
-def _answer(section: Section, report: Report) -> Text:
+def _answer(section: Section, report: Report) -> Iterator[Text]:
     """The verdict and the gap under each ranking metric, what to use, and the caveats that could change it."""
     boards = [board for board in section.boards if board.ranking]
-    text = Text.assemble((f"{boards[0] if len(boards) == 1 else section.task}. ", "bold"))
+    answer = None if boards[1:] else report.answer(boards[0])
+    title = protocols.board_title(boards[0]) if answer else protocols.task_title(boards[0])
+    yield Text(f"{title}. {answer.headline if answer else ''}".rstrip(), "bold")
     lines = [Headline(each, pool.scope(list(each))) for pool in section.wholes if (each := pool.main_duels)]
-    if boards[0].needs_no_graph and len(boards) == 1:
-        text.append(f"{sentences.recommendation(boards[0])} ", "bold")
     for line in lines:
         metric = wording.metric_name(line.first.metric)
-        text.append(f"By {metric}: " if lines[1:] else "")
+        text = Text(f"By {metric}: " if lines[1:] else "")
         text.append(sentences.verdict(line), STYLES.get(line.outcome, ""))
         if len(line.each) == 1:
-            text.append(f": {sentences.duel(line.first)} ")
+            yield text + Text(f": {sentences.duel(line.first)}")
         else:
             mean, side = abs(line.gap.mean), "classical" if line.gap.mean >= 0 else "neural"
-            text.append(
-                f"{summaries.reason(line)} The mean gap is {wording.number(mean)} {metric}, for {side}. "
+            yield text + Text(
+                f"{summaries.reason(line)} On average, {side} leads by {wording.number(mean)} {metric}."
             )
-    if not lines:
-        text.append(f"{sentences.no_duel(boards[0])}. ")
-    if not (boards[0].needs_no_graph and len(boards) == 1):
-        text.append(summaries.recommendations(boards))
-    for caveat in dict.fromkeys(caveat for line in lines for caveat in report.doubts(line.each)):
-        own = [caveat.text(finding) for finding in caveat.findings if finding.board in boards]
-        detail = Text(f" {own[0]}" if len(own) == 1 else "")
+    if not (lines or answer):
+        yield Text(f"{sentences.no_duel(boards[0])}.")
+    if advice := f"{summaries.recommendations(boards)} {answer.gain_and_cost if answer else ''}".strip():
+        yield Text(advice)
+    for mark in {mark.caveat: mark for line in lines for mark in report.doubts(line.each)}.values():
+        detail = Text(f" {mark.point.text}" if answer else "")
         detail.truncate(MAX_MESSAGE, overflow="ellipsis")
-        text += Text.assemble((f" Caveat: {caveat.title}.", "yellow"), detail)
-    return text
+        yield Text.assemble((f"Caveat: {mark.caveat.title}.", "yellow"), detail)
+    if answer and answer.export and not report.datasets[1:]:
+        yield Text(f"To get its answer: {answer.export}", "dim")
+    yield Text()
 
 
 def _table(*headers: str, numeric: range = range(0)) -> Table:
@@ -95,10 +102,10 @@ def _whole_board(board: Board) -> Iterator[RenderableType]:
                 for metric in metrics
             ]
             name.append(f" ({wording.unranked(row)})" if row.unranked else "", "dim")
-            rest = [row.first.given, *scores, str(len(row.ok)), wording.duration(row.cost)]
+            rest = [wording.given(row), *scores, str(len(row.ok)), wording.duration(row.cost)]
             table.add_row(Text(ranks[row]), name, *map(Text, rest))
         table.add_section()
-    yield Text(str(board), "bold")
+    yield Text(protocols.board_title(board), "bold")
     yield table
     if board.has_uneven_seeds or board.has_fixed_test_set:
         yield Text(sentences.evidence(board), "dim")
@@ -107,8 +114,8 @@ def _whole_board(board: Board) -> Iterator[RenderableType]:
 
 def _verdicts(boards: list[Board]) -> Iterator[RenderableType]:
     table = _table("task, dataset", "by", "best classical", "best neural", "verdict", "seeds")
-    for task, own in grouped(boards[:MAX_BOARDS], lambda board: board.task).items():
-        table.add_row(Text(task, "bold"))
+    for own in grouped(boards[:MAX_BOARDS], lambda board: board.task).values():
+        table.add_row(Text(protocols.task_title(own[0]), "bold"))
         for board in own:
             for cells in _verdict_rows(board):
                 table.add_row(Text(f" {board.dataset}"), *cells)
@@ -156,7 +163,7 @@ def _losses(boards: list[Board]) -> Iterator[Text]:
             places = sentences.where(board for board, _ in pairs)
             reason = Text(wording.sentence(message))
             reason.truncate(MAX_MESSAGE, overflow="ellipsis")
-            yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({places}). ", reason)
+            yield Text.assemble((f"{word.capitalize()}: ", style), f"{methods} ({places}): ", reason)
         if len(reasons) > MAX_REASONS:
             more = wording.count(len(reasons) - MAX_REASONS, "more reason")
             yield Text(f"{word.capitalize()} for {more}: see the report.", style)

@@ -3,23 +3,11 @@
 import math
 from collections.abc import Collection, Iterable
 
+from graphduel.reports import glossary
 from graphduel.verdicts.intervals import Gap
-from graphduel.verdicts.rows import UNGROUPED_INPUTS, Row
+from graphduel.verdicts.rows import UNGROUPED_INPUTS, Inputs, Row
 from graphduel.verdicts.statistics import Estimate
 
-_METRICS = {
-    **{name: name.upper() for name in ("ari", "nmi", "fmi", "auc", "ap", "mrr", "mae")},
-    "ndcg@20": "NDCG@20",
-    "recall@20": "Recall@20",
-    "r2": "R²",
-    "spearman": "Spearman",
-    "balanced_accuracy": "balanced accuracy",
-    **{f"hits@{k}": f"Hits@{k}" for k in (10, 50, 100)},
-    "macro_f1": "macro F1",
-    "davies_bouldin": "Davies-Bouldin",
-    "calinski_harabasz": "Calinski-Harabasz",
-    "largest_share": "largest share",
-}
 UNRANKED = {
     "failed": "failed",
     "timeout": "timed out",
@@ -31,25 +19,33 @@ UNRANKED = {
 
 
 def metric_name(metric: str) -> str:
-    return _METRICS.get(metric, metric)
+    return glossary.METRICS.get(metric, [metric])[0]
+
+
+def full_metric_name(metric: str) -> str:
+    """`adjusted Rand index (ARI)`."""
+    short, full, *_ = glossary.METRICS.get(metric, [metric] * 2)
+    return full if short.lower() in full.lower() else f"{full} ({short})"
 
 
 def task_name(name: str) -> str:
     """In the field's words. A plugin's task keeps its own name."""
-    return {
-        "classification": "Node classification",
-        "clustering": "Node clustering",
-        "community": "Community detection",
-        "link": "Link prediction",
-        "recommendation": "Recommendation",
-        "regression": "Node regression",
-        "roles": "Role discovery",
-    }.get(name, name)
+    return glossary.TASKS.get(name, name)
 
 
-def purpose(metric: str) -> str:
-    """Tells apart the lines of a task that has several ranking metrics."""
-    return {"auc": "by AUC", "mrr": "by MRR"}.get(metric, "")
+def inputs(given: Inputs) -> str:
+    """`the graph, features and labels`."""
+    return listing(["the graph", *given.names], most=9) if given.names else "the graph alone"
+
+
+def given(row: Row) -> str:
+    """All that a method received, for a narrow column."""
+    outcome = row.first.outcome
+    return "+".join(outcome.given + (["own features"] if outcome.stand_in else []))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def number(value: float, like: float = 0.0) -> str:
@@ -181,5 +177,5 @@ def unranked(row: Row) -> str:
 def also_given(row: Row) -> str:
     """What a method received that does not decide its group."""
     others, stand_in = sorted(row.received & UNGROUPED_INPUTS - {"graph"}), row.first.outcome.stand_in
-    others += [f"{stand_in} as features"] if stand_in else []
+    others += [f"its own features ({stand_in})"] if stand_in else []
     return ", ".join(others if row.uses_graph else [*others, "no graph"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from graphduel.core.arrays import Array
-from graphduel.core.defaults import AUTO, MARGIN
+from graphduel.core.defaults import AUTO, MARGIN, TIMEOUT_SECONDS
 
 Status = Literal["ok", "skipped", "failed", "timeout", "memory"]
 Names = tuple[str, str, str]
@@ -337,6 +337,8 @@ class Provenance:
     margin: float = MARGIN
     budget: float | None = None
     """The minutes that later rounds may take, if that was given."""
+    timeout: float = TIMEOUT_SECONDS
+    memory: float | None = None
 
     def command_for(self, tasks: Iterable[str], data: str, algorithms: Iterable[str], out: str = "") -> str:
         """The command that runs these with this run's options. `data` holds the options that name the datasets."""
@@ -344,6 +346,7 @@ class Provenance:
         options += [("algorithm", name) for name in algorithms] + [("plugin", file) for file in self.plugins]
         options += [("seeds", AUTO if self.auto_seeds else self.seeds)]
         defaults = {"margin": MARGIN, "budget": None, "tune": 0, "device": "cpu", "threads": 1}
+        defaults |= {"timeout": TIMEOUT_SECONDS, "memory": None}
         options += [(name, getattr(self, name)) for name in defaults if getattr(self, name) != defaults[name]]
         options += [("out", out)] if out else []
         words = (shlex.join([f"--{name}", str(value)]) for name, value in options)

@@ -21,6 +21,7 @@ from graphduel.tasks.splits.labels import (
     check_label_split,
     export_split,
     handed_labels,
+    required_classes,
     split_labels,
     training_classes,
     tuning_split,
@@ -47,6 +48,7 @@ class Classification:
     metrics=dict.fromkeys(CLASS_METRICS, 1),
     inputs=LABELLED_INPUTS,
     check=check_label_split,
+    requires=required_classes,
 )
 def classification(
     dataset: Dataset,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from graphduel.core.errors import Skip
 from graphduel.datasets.dataset import Dataset
@@ -12,19 +13,24 @@ from graphduel.tasks.inputs import ARCS, NODE_INPUTS, TABLE, node_data
 from graphduel.tasks.scoring.groups import check_k, group_table, labelled_nodes, score_partition, scored_table
 
 
+def _requires(dataset: Dataset, settings: dict[str, Any]) -> None:
+    count = settings["k"] or dataset.n_classes
+    if count < 2:
+        raise Skip("the graph has no classes to count; give clustering:k=N")
+    if count > dataset.graph.n_nodes:
+        raise Skip(f"k={count} is more than the graph's {dataset.graph.n_nodes} nodes")
+
+
 @task(
     kinds=("partition", "embedding"),
     metrics={"ari": 1, "nmi": 1, "modularity": 1},
     inputs=(*NODE_INPUTS, TABLE, ARCS),
     check=check_k,
+    requires=_requires,
 )
 def clustering(dataset: Dataset, *, k: int | None = None) -> Problem:
     """Divide the nodes into a given number of groups, without labels."""
     count = k or dataset.n_classes
-    if count < 2:
-        raise Skip("the graph has no classes to count; give clustering:k=N")
-    if count > dataset.graph.n_nodes:
-        raise Skip(f"k={count} is more than the graph's {dataset.graph.n_nodes} nodes")
     scored = labelled_nodes(dataset)
     label_free = Problem(
         {"graph": dataset.graph, **node_data(dataset), "k": count},

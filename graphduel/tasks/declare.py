@@ -98,6 +98,7 @@ class Task(Component):
         check: Callable[..., None] | None = None,
         splits_graph: bool = False,
         recommend_without: Sequence[str] = (),
+        requires: Callable[[Dataset, dict[str, Any]], object] | None = None,
     ) -> None:
         super().__init__(function, name)
         self.check_inputs(self.offered)
@@ -115,10 +116,13 @@ class Task(Component):
             [Metric(*item) for item in metrics.items()] if isinstance(metrics, Mapping) else list(metrics)
         )
         self.check, self.splits_graph, self.recommend_without = check, splits_graph, list(recommend_without)
+        self.requires = requires
         if not self.metrics or any(metric.direction not in (1, 0, -1) for metric in self.metrics):
             raise self.fault("metrics maps each name to 1 (higher is better), -1 (lower is) or 0 (neither)")
 
     def pose(self, dataset: Dataset, settings: dict[str, Any], seed: int) -> Problem:
+        if self.requires:
+            self.requires(dataset, settings)
         offered = {"dataset": dataset, "rng": stream(seed, "split"), "seed": seed}
         return self.function(**{name: offered[name] for name in self.inputs}, **settings)
 
@@ -142,6 +146,8 @@ def task(**options: Any) -> Callable[[Callable[..., Problem]], Task]:
         Whether each seed is handed another graph, so that seeds cannot be trained as one batch.
     recommend_without : list of str, optional
         Inputs that a user of this task would lack. A method that needs one is ranked, but never recommended.
+    requires : callable, optional
+        Is called with a dataset and a dict of the settings, and raises `Skip` if the task does not apply at all.
 
     Examples
     --------

@@ -55,11 +55,17 @@ def _check(test: float, validation: float, negatives: str, split: str | None, **
     )
 
 
+def _requires(dataset: Dataset, settings: object) -> None:
+    if dataset.edges_from_features:
+        raise Skip("the graph's edges were computed from its features")
+
+
 @task(
     kinds=("link_scorer", "embedding"),
     metrics={"auc": 1, "mrr": 1, "ap": 1} | {f"hits@{k}": 1 for k in HITS},
     inputs=(GRAPH, ARCS, EVENTS, INTERACTIONS, LINKS, FEATURES, TABLE, VALIDATION_PAIRS),
     check=_check,
+    requires=_requires,
     splits_graph=True,
 )
 def link(
@@ -75,8 +81,6 @@ def link(
     tune: Literal["both", "auc", "mrr"] = "both",
 ) -> Problem:
     """Predict which pairs of nodes are joined by edges that were held out, or that come later."""
-    if dataset.edges_from_features:
-        raise Skip("the graph's edges were computed from its features")
     times, hard, matched = dataset.edges.times, negatives == "hard", negatives == "matched"
     split = split or ("random" if times is None else "time")
     if split == "time" and times is None:

@@ -35,11 +35,17 @@ def _check(test: float, validation: float, **_: object) -> None:
     )
 
 
+def _requires(dataset: Dataset, settings: object) -> None:
+    if not dataset.edges.n_first:
+        raise Skip("the graph has one kind of node")
+
+
 @task(
     kinds=(RECOMMENDER, "embedding"),
     metrics={f"ndcg@{CUTOFF}": 1, f"recall@{CUTOFF}": 1},
     inputs=(GRAPH, INTERACTIONS, EVENTS, FEATURES, TABLE, VALIDATION_PAIRS),
     check=_check,
+    requires=_requires,
     splits_graph=True,
 )
 def recommendation(
@@ -51,8 +57,6 @@ def recommendation(
     split: Literal["random", "time", "public"] | None = None,
 ) -> Problem:
     """Rank, for each user, the items that they do not have yet."""
-    if not dataset.edges.n_first:
-        raise Skip("the graph has one kind of node")
     times, links = dataset.edges.times, Links.of(dataset, scores_unseen=split == "public")
     split = split or ("random" if times is None else "time")
     if split == "public":

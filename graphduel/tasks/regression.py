@@ -60,11 +60,19 @@ class Scale:
         return self.unit * np.expm1(values) if self.unit else values
 
 
+def _requires(dataset: Dataset, settings: object) -> None:
+    if dataset.values is None:
+        raise Skip(
+            "the labels are classes, and not a quantity" if dataset.target else "the graph has no labels"
+        )
+
+
 @task(
     kinds=("regressor", "embedding"),
     metrics=[Metric("r2", 1, fixed_scale=True), Metric("mae", -1, fixed_scale=False), Metric("spearman")],
     inputs=(GRAPH, ARCS, FEATURES, TABLE, VALUES, VALIDATION_LABELS, METRIC),
     check=check_label_split,
+    requires=_requires,
 )
 def regression(
     dataset: Dataset,
@@ -78,10 +86,7 @@ def regression(
     metric: QuantityMetric = "r2",
 ) -> Problem:
     """Predict a quantity from its values at a few other nodes."""
-    if dataset.values is None:
-        raise Skip(
-            "the labels are classes, and not a quantity" if dataset.target else "the graph has no labels"
-        )
+    assert dataset.values is not None
     values, is_known = dataset.values, np.isfinite(dataset.values)
     if is_known.sum() < MIN_NODES or not np.ptp(values[is_known]):
         raise Skip(f"it takes at least {MIN_NODES} nodes with a value, and values that differ")

@@ -27,9 +27,7 @@ class Pool:
     def averaged(self, boards: list[Board]) -> list[Competitor]:
         """The methods that are ranked on every one of these boards: means over other sets do not compare."""
         competitors = (competitor for board in boards for competitor in self._ranking(board).competitors)
-        by_method = grouped(
-            competitors, lambda competitor: (competitor.algorithm, competitor.inputs)
-        ).values()
+        by_method = grouped(competitors, lambda competitor: competitor.algorithm).values()
         whole = [
             Competitor([competitor.row for competitor in own], self.metric, own[0].direction)
             for own in by_method
@@ -56,17 +54,14 @@ class Pool:
 
     @cached_property
     def standings(self) -> list[Standings]:
-        """A table for each group of equal inputs. A method whose inputs change with the graph is in none."""
+        """A table for each group of equal inputs, and first the group that speaks for the boards."""
         found = [
             (board, competitor) for board in self.boards for competitor in self._ranking(board).competitors
         ]
-        methods = grouped(found, lambda pair: pair[1].algorithm)
-        steady = {
-            name for name, own in methods.items() if len({competitor.inputs for _, competitor in own}) == 1
-        }
-        groups = grouped((pair for pair in found if pair[1].algorithm in steady), lambda pair: pair[1].inputs)
+        groups = grouped(found, lambda pair: pair[1].inputs)
+        leading = self.headlines[0].first.left.inputs if self.headlines else None
         tables = []
-        for inputs, pairs in sorted(groups.items()):
+        for inputs, pairs in sorted(groups.items(), key=lambda item: (item[0] != leading, item[0])):
             columns = grouped(pairs, lambda pair: pair[0])
             rows = standings([[competitor for _, competitor in own] for own in columns.values()])
             if (

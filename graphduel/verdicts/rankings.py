@@ -63,6 +63,10 @@ class Ranking:
     def leaders(self) -> dict[Inputs, Competitor]:
         return {inputs: best(group) for inputs, group in self.groups.items()}
 
+    def behind_leader(self, row: Row) -> float:
+        """Within its group."""
+        return self.scores[self.leaders[row.inputs].row] - self.scores[row]
+
     @cached_property
     def duels(self) -> list[Duel]:
         """Like against like, the one that speaks for the board first. Only if there is none, across inputs."""

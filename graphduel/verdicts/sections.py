@@ -57,13 +57,8 @@ class Section:
 
     @cached_property
     def standings(self) -> list[Standings]:
-        """Over all the graphs; and over one kind of graph, where other methods take part there."""
-        tables = [table for pool in (*self.wholes, *self.pools) for table in pool.standings]
-        kept: list[Standings] = []
-        for table in tables:
-            if not any(wider.covers(table) for wider in kept):
-                kept.append(table)
-        return kept
+        """For each kind of graph apart, since a method's inputs may depend on whether there are features."""
+        return [table for pool in self.pools for table in pool.standings]
 
 
 def sections_of(boards: list[Board]) -> list[Section]:

@@ -43,11 +43,6 @@ class Standings:
     scope: Scope
     rows: list[Standing]
 
-    def covers(self, other: "Standings") -> bool:
-        """Whether the other table adds no method to this one."""
-        ours, theirs = ({row.competitor.algorithm for row in table.rows} for table in (self, other))
-        return (self.metric, self.inputs) == (other.metric, other.inputs) and theirs <= ours
-
 
 def score_table(
     columns: list[list[Competitor]], score: Callable[[Competitor], float] = attrgetter("signed_mean")

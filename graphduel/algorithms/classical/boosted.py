@@ -75,7 +75,7 @@ _on_graph = partial(
 )
 
 
-@_on_table(kind="classifier")
+@_on_table(kind="classifier", max_classes=MAX_CLASSES)
 def boosted_trees(
     settings: TreeSettings,
     features: Matrix,
@@ -106,7 +106,7 @@ def boosted_trees_regression(
     return _boost(columns, known, validation, metric, settings, seed, record)
 
 
-@_on_graph(kind="classifier")
+@_on_graph(kind="classifier", max_classes=MAX_CLASSES)
 def boosted_graph(
     settings: TreeSettings,
     graph: Graph,

@@ -11,11 +11,14 @@ from graphduel.bench.planning.data import DatasetChoice, describe, graph_arrays
 from graphduel.bench.planning.experiments import Experiment
 from graphduel.bench.planning.job import Job, Limits
 from graphduel.bench.planning.payloads import Payloads
-from graphduel.bench.planning.skips import skip_reason, too_costly
+from graphduel.bench.planning.skips import skip_reason, too_costly, unsuited
 from graphduel.bench.plugins.sources import collect
 from graphduel.core.digest import digest
 from graphduel.core.errors import UsageError
+from graphduel.core.grouping import grouped
 from graphduel.results.records import AlgorithmInfo, DatasetInfo, GraphArrays, Names, RunSpec, TaskInfo
+
+LEAST_SECONDS = 0.005
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Plan:
         self.graph_arrays: dict[str, GraphArrays] = {}
         self._experiments = {experiment.labels: experiment for experiment in experiments}
         self._device, self._limits, self._trials, self._payloads = device, limits, trials, payloads
+        self._tasks_on = {
+            label: {each.task for each in own}
+            for label, own in grouped(experiments, lambda each: each.dataset.label).items()
+        }
+        self._unsuited: dict[tuple[str, str], str] = {}
         self._seeds: Counter[Names] = Counter()
         self._graphs: dict[tuple[str, int], tuple[str, int]] = {}
         self._harness = digest(versions(), limits.threads, collect(["graphduel.bench.execution.actions"]))
@@ -77,9 +85,9 @@ class Plan:
         experiment_key, is_tuned = digest(self._harness, common), bool(self._trials and algorithm.space)
         info, runs = self.datasets[experiment.dataset.label], []
         expected, past_limit = self._cost(experiment, info, common.device)
-        cost = seconds or expected.seconds * (1 + self._trials if is_tuned else 1)
+        cost = seconds or max(expected.seconds, LEAST_SECONDS) * (1 + self._trials if is_tuned else 1)
         for seed, (graph_key, edges) in graphs.items():
-            reason = skip_reason(experiment, info, edges) or past_limit
+            reason = self._unsuited[names[:2]] or skip_reason(experiment, info, edges) or past_limit
             untuned_key = digest(experiment_key, graph_key, seed, reason)
             # A setting that was typed is not searched, so the label tells tuned runs apart.
             key = digest(untuned_key, self._search, choice.label) if is_tuned else untuned_key
@@ -93,6 +101,8 @@ class Plan:
         """And why that is too much, if it is. A guess skips nothing, and nor does a cost under other settings."""
         choice = experiment.algorithm
         names = experiment.task.component.name, choice.component.name
+        if info.classes > (choice.component.max_classes or info.classes):
+            return Cost(0, 0), ""
         if choice.entry.is_plugin or not (cost := measured_cost(*names, info)):
             return guessed_cost(*names, choice.component.family, info), ""
         is_as_measured = choice.label == choice.component.name and device == "cpu"
@@ -119,6 +129,8 @@ class Plan:
             if seed == 0:
                 self.datasets[choice.label] = describe(choice, dataset)
                 self.graph_arrays[choice.label] = graph_arrays(dataset)
+                for task in self._tasks_on[choice.label]:
+                    self._unsuited[task.label, choice.label] = unsuited(task, dataset)
             else:
                 self.datasets[choice.label].hashes.append(dataset.fingerprint)
             self._graphs[choice.label, seed] = self._payloads.add_dataset(dataset), dataset.graph.n_edges

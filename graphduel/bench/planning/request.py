@@ -153,6 +153,8 @@ def prepare(request: Request, payloads: Payloads, only_dataset: str | None = Non
         auto_seeds=is_auto,
         margin=request.margin,
         budget=request.budget,
+        timeout=request.limits.seconds,
+        memory=request.limits.gigabytes,
     )
     data = [
         word for name in _paths(request.datasets) for word in ("--dataset", name)

@@ -2,15 +2,28 @@
 
 from graphduel.algorithms.costs import Cost
 from graphduel.bench.allocation import MEMORY_SHARE, memory_bytes
-from graphduel.bench.planning.experiments import Experiment
+from graphduel.bench.planning.experiments import Choice, Experiment
 from graphduel.bench.planning.job import Limits
+from graphduel.core.errors import Skip
+from graphduel.datasets.dataset import Dataset
 from graphduel.results.records import DatasetInfo
+from graphduel.tasks.declare import Task
 
 WORTH_TRYING = Cost(seconds=60, megabytes=1024)
 """A run that costs less is tried, whatever the limits."""
-DOUBT = 2
-"""A cost is known to within this factor, so only a run that is this far past a limit is not tried."""
+DOUBT = 3
+"""A cost is an estimate, so a run is tried unless it is past a limit by this factor."""
 ANYWAY = "name it with --algorithm to run it anyway"
+
+
+def unsuited(task: Choice[Task], dataset: Dataset) -> str:
+    """Why the task does not apply. A plugin's code runs only in a worker, and so is asked there."""
+    try:
+        if task.component.requires and not task.entry.is_plugin:
+            task.component.requires(dataset, task.settings)
+    except Skip as reason:
+        return str(reason)
+    return ""
 
 
 def skip_reason(experiment: Experiment, info: DatasetInfo, edges: int) -> str:

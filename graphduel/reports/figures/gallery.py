@@ -6,7 +6,17 @@ from functools import partial
 from itertools import islice
 
 from graphduel.core.grouping import grouped
-from graphduel.reports.figures import bars, costs, curves, embeddings, overviews, predictions, roles, style
+from graphduel.reports.figures import (
+    bars,
+    costs,
+    curves,
+    embeddings,
+    overviews,
+    predictions,
+    roles,
+    style,
+    traits,
+)
 from graphduel.reports.figures.answers import MAX_ROWS, answers_on, best_to_illustrate, illustration_order
 from graphduel.reports.figures.renderer import Figure, FigureFactory, NotDrawn, Renderer
 from graphduel.reports.report import Report
@@ -21,7 +31,7 @@ MAX_SECTIONS = 12
 MAX_CURVES = 15
 MAX_PUBLISHED = 9
 MAX_FRONTS = 3
-MAX_RANK_DIAGRAMS = 2
+MAX_RANK_DIAGRAMS = 4
 MAX_BOARDS_SEARCHED = 6
 ENOUGH_GRAPHS = 5
 
@@ -60,6 +70,7 @@ def gallery_of(report: Report, renderer: Renderer) -> Gallery:
         )
         gallery.add(section.anchor, _predictions(section, results) if in_full else [])
         gallery.add(section.anchor, _fronts(section), MAX_FRONTS)
+    gallery.add("graphs", (partial(traits.gap_against, trend=trend) for trend in report.trends))
     gallery.add("sweeps", curves.over_sweeps(report.sections, task_sweeps), MAX_CURVES)
     fullest = sorted(report.reproductions, key=lambda reproduction: -len(reproduction.matches))
     worth = fullest[:1] + [one for one in fullest[1:] if len(one.matches) > 2]
@@ -88,10 +99,11 @@ def _overviews(section: Section) -> Iterator[FigureFactory]:
     # The steps of one generator's sweep are not independent graphs.
     tables = [
         table
-        for table in section.standings
+        for pool in section.pools
+        for table in pool.standings[:1]
         if len({board.data.name for board in table.scope.boards}) >= ENOUGH_GRAPHS and len(table.rows) > 2
     ]
-    for table in sorted(tables, key=lambda table: -len(table.scope.boards))[:MAX_RANK_DIAGRAMS]:
+    for table in tables[:MAX_RANK_DIAGRAMS]:
         yield partial(overviews.rank_diagram, table=table)
 
 

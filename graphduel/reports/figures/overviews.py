@@ -36,7 +36,8 @@ def heat_map(renderer: Renderer, pool: Pool) -> Figure | None:
         height=_height(names),
     )
     caption = (
-        "Each column is shaded from its worst score, faint, to its best, whatever the methods were given."
+        "In each column, a stronger shade is a better score. Methods with different inputs are shown together here,"
+        " but are ranked apart on the boards."
     )
     if np.isnan(signed_scores[rows]).any():
         caption += " A blank is a method with no rank there."
@@ -70,8 +71,8 @@ def rank_diagram(renderer: Renderer, table: Standings) -> Figure:
     ranks, sizes = np.array([row.mean_rank for row in rows]), (len(table.rows), len(table.scope.boards))
     panel = renderer.panel(_draw_ranks, ranks, names, families, sizes, height=_height(names))
     caption = (
-        f"Over {sentences.scope(table.scope)}, given {table.inputs}. Methods joined by a bar on the right are"
-        " closer than Nemenyi's critical difference: these graphs cannot tell them apart."
+        f"The methods that were given {wording.inputs(table.inputs)}, over {sentences.scope(table.scope)}."
+        " These graphs cannot tell apart the methods that a bar on the right joins (Nemenyi's test)."
     )
     return Figure("ranks", f"Mean rank by {wording.metric_name(table.metric)}", caption, [panel])
 

@@ -37,7 +37,7 @@ function reveal(id) {
   for (let fold = target; fold; fold = fold.parentElement.closest("details")) fold.open = true;
   all(".target").forEach((other) => other.classList.remove("target"));
   target.classList.add("target");
-  target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
+  target.scrollIntoView({ block: target.matches("tr, li") ? "center" : "start" });
   const stop = target.matches("details") ? target.querySelector("summary") : target;
   if (stop === target) target.tabIndex = -1;
   stop.focus({ preventScroll: true });

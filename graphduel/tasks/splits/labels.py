@@ -20,6 +20,14 @@ def check_label_split(labelled: float, validation: float, per_class: int | None 
     require(per_class is None or per_class >= 1, f"per_class must be at least 1, not {per_class}.")
 
 
+def required_classes(dataset: Dataset, settings: object = None) -> Array:
+    if dataset.labels is None:
+        raise Skip(
+            "the labels are a quantity, and not classes" if dataset.target else "the graph has no labels"
+        )
+    return dataset.labels
+
+
 def split_labels(
     dataset: Dataset,
     rng: np.random.Generator,
@@ -29,13 +37,10 @@ def split_labels(
     split: str,
     seed: int = 0,
 ) -> LabelSplit:
-    if dataset.labels is None:
-        raise Skip(
-            "the labels are a quantity, and not classes" if dataset.target else "the graph has no labels"
-        )
+    labels = required_classes(dataset)
     if split == "public":
-        return published_split(dataset, dataset.labels >= 0, validation, seed)
-    return stratified_split(dataset.labels, rng, labelled, validation, per_class)
+        return published_split(dataset, labels >= 0, validation, seed)
+    return stratified_split(labels, rng, labelled, validation, per_class)
 
 
 def published_split(dataset: Dataset, is_labelled: Array, validation: float, seed: int) -> LabelSplit:

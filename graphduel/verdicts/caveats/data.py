@@ -17,7 +17,7 @@ FEW_ITEMS = 0.1
 def dominant_class(board: Board) -> Iterator[Finding]:
     if (share := board.facts.majority_share) > DOMINANT_ABOVE:
         weight = Weight.QUALIFIES if "accuracy" in board.ranked_by else Weight.RECORD
-        yield Finding(board, weight, [row for row in board.scored if row.family == "baseline"], share, None)
+        yield Finding(board, weight, [row for row in board.scored if row.family == "baseline"], share)
 
 
 @rule
@@ -35,7 +35,7 @@ def one_column_suffices(board: Board) -> Iterator[Finding]:
         scores += [] if ranking.criteria.matters(lag) else [(name, fmean(alone for alone, _ in pairs))]
     floor = against_baselines(ranking.methods, ranking.baselines, ranking.criteria)
     if scores and not (floor and baseline_holds(floor)):
-        yield Finding(board, Weight.DECISIVE, rerun=None, details={"top": top, "columns": scores})
+        yield Finding(board, Weight.DECISIVE, details={"top": top, "columns": scores})
 
 
 @rule
@@ -47,19 +47,19 @@ def logarithmic_scale(board: Board) -> Iterator[Finding]:
 @rule
 def reading_notes(board: Board) -> Iterator[Finding]:
     if board.scored and board.data.notes:
-        yield Finding(board, Weight.QUALIFIES, rerun=None)
+        yield Finding(board, Weight.QUALIFIES)
 
 
 @rule
 def columns_left_out(board: Board) -> Iterator[Finding]:
     if board.data.left_out and any(row.inputs.features for row in board.scored):
-        yield Finding(board, Weight.RECORD, rerun=None)
+        yield Finding(board, Weight.RECORD)
 
 
 @rule
 def classes_left_out(board: Board) -> Iterator[Finding]:
     if left_out := round(board.facts.classes_left_out):
-        yield Finding(board, Weight.QUALIFIES, size=left_out, rerun=None)
+        yield Finding(board, Weight.QUALIFIES, size=left_out)
 
 
 @rule
@@ -71,7 +71,7 @@ def links_left_out(board: Board) -> Iterator[Finding]:
             board,
             weight,
             size=share,
-            rerun=Rerun({"unseen": "keep"}) if "unseen" in board.task_info.settings else None,
+            rerun=Rerun({"unseen": "keep"}),
         )
 
 
@@ -85,7 +85,7 @@ def time_ignored(board: Board) -> Iterator[Finding]:
 def plain_view(board: Board) -> Iterator[Finding]:
     data = board.data
     if board.scored and not _predicts_edges(board) and (data.directed or data.timed or data.n_first):
-        yield Finding(board, Weight.RECORD, rerun=None)
+        yield Finding(board, Weight.RECORD)
 
 
 def _predicts_edges(board: Board) -> bool:
@@ -101,18 +101,16 @@ def few_items_recommended(board: Board) -> Iterator[Finding]:
     ]
     if rows:
         shares = [row.facts.items_recommended for row in rows]
-        yield Finding(board, Weight.RECORD, rows, rerun=None, details={"shares": shares})
+        yield Finding(board, Weight.RECORD, rows, details={"shares": shares})
 
 
 @rule
 def labels_from_algorithm(board: Board) -> Iterator[Finding]:
     if board.data.labels_from_algorithm and board.facts.majority_share:
-        yield Finding(board, Weight.DECISIVE, rerun=None)
+        yield Finding(board, Weight.DECISIVE)
 
 
 @rule
 def cleaning(board: Board) -> Iterator[Finding]:
     if board.scored and board.data.cleaning:
-        yield Finding(
-            board, Weight.RECORD, size=sum(board.data.cleaning.values()) / board.data.edges, rerun=None
-        )
+        yield Finding(board, Weight.RECORD, size=sum(board.data.cleaning.values()) / board.data.edges)

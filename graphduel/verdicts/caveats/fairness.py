@@ -21,7 +21,8 @@ def unequal_inputs(board: Board) -> Iterator[Finding]:
     weight = Weight.DECISIVE if any(duel.unequal for duel in board.duels) else weight
     means = [row.mean(metric) for row in leaders if metric in row.scores] or [0.0]
     details = {"metric": metric, "groups": groups}
-    yield Finding(board, weight, leaders, max(means) - min(means), Rerun(every_method=True), details=details)
+    rerun = Rerun(every_method=True) if any(duel.unequal for duel in board.duels) else None
+    yield Finding(board, weight, leaders, max(means) - min(means), rerun, details=details)
 
 
 @rule
@@ -36,7 +37,7 @@ def saw_truth(board: Board) -> Iterator[Finding]:
     if oracles := [row for row in board.scored if row.saw_truth]:
         fair = board.ranking and board.ranking.leaders.get(oracles[0].inputs)
         details = {"metric": next(iter(board.metrics), ""), "fair": fair}
-        yield Finding(board, Weight.QUALIFIES, oracles, rerun=Rerun(every_method=True), details=details)
+        yield Finding(board, Weight.QUALIFIES, oracles, details=details)
 
 
 @rule
@@ -46,7 +47,11 @@ def unequal_tuning(board: Board) -> Iterator[Finding]:
         favoured = any(duel.ahead.row.trials > duel.behind.row.trials for duel in board.duels)
         weight = Weight.DECISIVE if favoured else Weight.QUALIFIES
         yield Finding(
-            board, weight, effort[min(effort)], rerun=Rerun(tune=max(effort)), details={"effort": effort}
+            board,
+            weight,
+            effort[min(effort)],
+            rerun=Rerun(options={"tune": max(effort)}, even_unchanged=True),
+            details={"effort": effort},
         )
 
 
@@ -54,21 +59,21 @@ def unequal_tuning(board: Board) -> Iterator[Finding]:
 def untuned(board: Board) -> Iterator[Finding]:
     tunable = any(row.info.tunable for duel in board.duels for row in duel.rows)
     if tunable and not any(row.trials for row in board.scored):
-        yield Finding(board, Weight.RECORD, rerun=Rerun(tune=SUGGESTED_TRIALS))
+        yield Finding(board, Weight.RECORD, rerun=Rerun(options={"tune": SUGGESTED_TRIALS}))
 
 
 @rule
 def stand_ins(board: Board) -> Iterator[Finding]:
     for stand_in, rows in grouped(board.scored, lambda row: row.first.outcome.stand_in).items():
         if stand_in:
-            yield Finding(board, Weight.RECORD, rows, rerun=None)
+            yield Finding(board, Weight.RECORD, rows)
 
 
 @rule
 def batched_times(board: Board) -> Iterator[Finding]:
     for size, rows in grouped(board.scored, lambda row: row.batch).items():
         if size > 1:
-            yield Finding(board, Weight.QUALIFIES, rows, size)
+            yield Finding(board, Weight.QUALIFIES, rows, size, Rerun(options={"device": "cpu"}))
 
 
 @rule
@@ -76,4 +81,4 @@ def different_machines(board: Board) -> Iterator[Finding]:
     machines = sorted({machine for row in board.scored for machine in row.machines})
     if len(machines) > 1:
         timed = {machine: [row for row in board.scored if machine in row.machines] for machine in machines}
-        yield Finding(board, Weight.QUALIFIES, details={"timed": timed})
+        yield Finding(board, Weight.QUALIFIES, rerun=Rerun(even_unchanged=True), details={"timed": timed})

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
+from typing import Any
 
 from graphduel.core.settings import Spec, parse, spell
-from graphduel.results.records import Provenance
 from graphduel.verdicts.boards import Board
 from graphduel.verdicts.duels import Duel
 from graphduel.verdicts.pools import Pool
 from graphduel.verdicts.rows import Row
-
-MAX_NAMED = 6
 
 
 class Weight(IntEnum):
@@ -28,10 +27,14 @@ class Rerun:
 
     settings: dict[str, object] = field(default_factory=dict)
     """Of the task. Those that it does not have are dropped."""
-    seeds: int = 0
-    tune: int = 0
+    options: dict[str, Any] = field(default_factory=dict)
+    """Fields of the provenance."""
     task: str = ""
     every_method: bool = False
+    words: str = ""
+    """More options, as they are typed."""
+    even_unchanged: bool = False
+    """Whether running the same again is of use."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Finding:
     """The rows to mark. With none, the board is marked."""
     size: float = 0.0
     """The figure that raised it, which also orders the findings of one rule."""
-    rerun: Rerun | None = field(default_factory=Rerun)
+    rerun: Rerun | None = None
     duel: Duel | None = None
     """The one verdict that it is about, if it is not about all that its rows take part in."""
     details: Mapping[str, object] = field(default_factory=dict)
@@ -54,29 +57,30 @@ class Finding:
         touches = duel is self.duel if self.duel else rivals or not self.rows
         return touches and self.weight == Weight.DECISIVE
 
-    def command(self, provenance: Provenance) -> str:
-        """Empty for a graph that was passed in Python. It writes to a folder of its own, to spare this report."""
-        board, rerun = self.board, self.rerun
+    @cached_property
+    def command(self) -> str:
+        """It writes to a folder of its own. Empty if it would change nothing, or the graph was passed in Python."""
+        board, rerun, provenance = self.board, self.rerun, self.board.provenance
         if not (rerun and board.data.argument):
             return ""
-        duelling = [row for duel in board.duels for row in duel.rows] or board.best_first[:2]
-        named = [] if rerun.every_method else [*self.rows[:MAX_NAMED], *duelling]
+        present = board.task_info.settings
         changes = {
-            key: spell(value) for key, value in rerun.settings.items() if key in board.task_info.settings
+            key: spell(value) for key, value in rerun.settings.items() if present.get(key, value) != value
         }
+        options = replace(provenance, **rerun.options)
+        adds_methods = rerun.every_method and provenance.suite != "full"
+        if not (changes or options != provenance or rerun.task or adds_methods or rerun.even_unchanged):
+            return ""
+        duelling = [row for duel in board.duels for row in duel.rows] or board.best_first[:2]
+        # A duel's verdict also rests on the baseline that both sides must beat.
+        floors = [duel.floor.right.row for duel in ([self.duel] if self.duel else board.duels) if duel.floor]
+        named = [] if rerun.every_method else [*self.rows, *([] if self.duel else duelling), *floors]
         typed = parse(board.task)[0]
         task = rerun.task or str(Spec(typed.name, tuple((dict(typed.settings) | changes).items())))
-        options = replace(
-            provenance,
-            suite="full" if rerun.every_method else "",
-            seeds=rerun.seeds or provenance.seeds,
-            auto_seeds=provenance.auto_seeds and not rerun.seeds,
-            budget=None if rerun.seeds else provenance.budget,
-            tune=provenance.tune or rerun.tune,
-        )
-        return options.command_for(
+        command = replace(options, suite="full" if rerun.every_method else "").command_for(
             [task], board.data.argument, dict.fromkeys(row.algorithm for row in named), "recheck"
         )
+        return f"{command} {rerun.words}".rstrip()
 
 
 BoardRule = Callable[[Board], Iterable[Finding]]
