@@ -6,7 +6,8 @@ import tarfile
 
 import pandas as pd
 import pytest
-from commands import measure
+
+from benchmarks.commands import measure
 
 FIRST_RELEASE = "f1ccc16"
 

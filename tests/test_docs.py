@@ -1,7 +1,8 @@
 """The manual is true: its tables are fresh, its links lead somewhere, and its commands and code run.
 
 `sh` and `python` blocks run in order, in one folder for each page. A block that starts with a file's name in a
-comment is saved as that file. A run of a whole suite is planned but not executed. `console` blocks are not run.
+comment is saved as that file. Outside the guides, a run that names no
+method is only planned. `console` blocks are not run.
 """
 
 import re
@@ -19,7 +20,15 @@ import graphduel
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")])
-GUIDES = ["README", "docs/running", "docs/report", "docs/your-graph", "docs/plugins", "docs/ci"]
+GUIDES = [
+    "README",
+    "docs/running",
+    "docs/report",
+    "docs/your-graph",
+    "docs/plugins",
+    "docs/ci",
+    "docs/guides",
+]
 BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -65,11 +74,11 @@ def test_a_guides_commands_and_code_run(guide, call, users_files, no_figures, tm
     monkeypatch.setattr(graphduel, "run", partial(graphduel.run, jobs=1), raising=False)
     blocks = BLOCK.findall(text_of(ROOT / f"{guide}.md"))
     assert blocks
+    namespace = {"__name__": "__main__"}
     for language, code in blocks:
         if named := re.match(r"# (\S+\.\w+)\n", code):
             Path(named[1]).write_text(code, encoding="utf-8")
         elif language == "python":
-            namespace = {"__name__": "__main__"}
             exec(code, namespace)
             for test in (value for name, value in namespace.items() if name.startswith("test_")):
                 test(tmp_path / "test")
@@ -81,5 +90,6 @@ def test_a_guides_commands_and_code_run(guide, call, users_files, no_figures, tm
                 if words[0] == "run":
                     if "full" in words:
                         request.getfixturevalue("mirror")
-                    words += ["--jobs", "1"] if "--algorithm" in words else ["--dry-run"]
+                    words += ["--seeds", "2"] if guide == "docs/guides" else []
+                    words += ["--jobs", "1"] if {"--algorithm", "--seeds"} & set(words) else ["--dry-run"]
                 call(*words)

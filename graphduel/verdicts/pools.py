@@ -64,11 +64,7 @@ class Pool:
         for inputs, pairs in sorted(groups.items(), key=lambda item: (item[0] != leading, item[0])):
             columns = grouped(pairs, lambda pair: pair[0])
             rows = standings([[competitor for _, competitor in own] for own in columns.values()])
-            if (
-                len(columns) > 1
-                and len(rows) > 1
-                and any(row.competitor.family != "baseline" for row in rows)
-            ):
+            if len(columns) > 1 and any(row.competitor.family != "baseline" for row in rows):
                 tables.append(Standings(self.metric, inputs, self.scope(list(columns)), rows))
         return tables
 

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from graphduel.datasets.dataset import LabelSplit
 from graphduel.datasets.generators.block_models import csbm
 from graphduel.results.records import Outcome
 from graphduel.results.store import Store
+from graphduel.verdicts.rounds import budget_left
 
 SCORES = """
     import numpy as np
@@ -140,3 +142,16 @@ def test_copies_of_one_method_in_both_families_seldom_have_a_winner(task, tmp_pa
     assert verdicts.verdict.isin(["classical", "neural"]).sum() <= 1
     assert verdicts.fixed_test_set.all() == ("public" in task)
     assert (verdicts.verdict == "draw").sum() + verdicts.items_needed.notna().sum() >= 18
+
+
+def test_an_answer_that_two_boards_share_is_charged_to_both_and_spent_once(tmp_path, no_figures):
+    options = {"datasets": "karate", "algorithms": "leiden", "seeds": 1, "jobs": 1, "quiet": True}
+    graphduel.run(tasks=["community", "clustering"], out=tmp_path, **options)
+    with Store.open(tmp_path) as store:
+        results = store.results()
+    first, second = (run.outcome for run in results.runs)
+    assert first.spared_seconds == 0 < second.spared_seconds <= second.seconds
+    later = replace(results, provenance=replace(results.provenance, seeds=0, budget=1))
+    assert budget_left(later) == pytest.approx(
+        60 - 0.02 - first.seconds - second.seconds + second.spared_seconds
+    )

@@ -94,7 +94,7 @@ def test_a_dry_run_counts_a_suites_sweeps_and_writes_nothing(call, write, tmp_pa
     )
     output = call("run", "suites/mine.toml", "--dry-run")
     assert f"{(2 * 3 + 1) * 3 * 3} runs" in output
-    assert "Will skip mlp on graph: needs features" in output
+    assert "Will skip mlp (classification on graph): needs features" in output
     assert "9 runs" in call("run", "suites/mine.toml", "--dry-run", "--task", "link:test=0.3")
     assert [path.name for path in tmp_path.iterdir()] == ["suites"]
 
@@ -293,7 +293,7 @@ def test_a_board_can_keep_a_method_to_graphs_with_features(write, call):
     )
     write("suite.toml", board + 'only_with_features = ["ns4gc"]')
     said = call("run", "suite.toml", "--dry-run")
-    assert "Will skip ns4gc on karate" in said
+    assert "Will skip ns4gc (clustering on karate)" in said
     assert "on csbm" not in said
     assert "Will skip" not in call("run", "suite.toml", "--dry-run", "--algorithm", "ns4gc")
     write("suite.toml", board + 'only_with_features = ["ns4g"]')

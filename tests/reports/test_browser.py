@@ -70,7 +70,7 @@ def test_a_caveat_leads_to_its_row_through_folds_and_filters_and_back(page, host
     sync_api.expect(row).to_be_in_viewport()
     assert hostile[4] in row.inner_text()
     row.locator(".mark").click()
-    sync_api.expect(page.locator(".caveat.target")).to_be_in_viewport()
+    sync_api.expect(page.locator(".caveat li.target .command")).to_be_in_viewport()
 
 
 def test_names_are_text_and_every_link_has_one_target(page, hostile):
@@ -177,3 +177,12 @@ def test_a_command_is_copied_without_its_button(page):
     page.evaluate("document.addEventListener('copy', () => (window.copied = String(getSelection())))")
     command.locator("button").click()
     assert page.evaluate("window.copied").strip() == command.locator("code").inner_text()
+
+
+def test_a_graph_opens_across_tasks_and_a_method_across_graphs(page, hostile):
+    page.click("#graph-1 > summary")
+    assert page.locator("#graph-1 .answer:visible").count() == 5
+    page.locator("#board-1 .method summary").first.click()
+    page.locator("#board-1 .method [open] a").click()
+    assert hostile[2] in page.locator("#methods .target > summary").inner_text()
+    assert page.locator("#methods .target .row:visible").count() == 8

@@ -178,7 +178,9 @@ def test_a_rule_fires_with_its_figures_and_is_marked(sheet, rule):
     (caveat,) = [caveat for caveat in report.caveats if RULES[caveat.name] is rule]
     assert words in caveat.points[0].text
     assert caveat.points[0].anchor in [
-        target.anchor for target, marks in report.marks.items() if caveat in marks
+        target.anchor
+        for target, marks in report.marks.items()
+        if caveat.points[0] in [mark.point for mark in marks]
     ]
 
 
@@ -201,7 +203,7 @@ def test_an_undecided_duel_gives_the_command_with_the_seeds_that_it_needs(sheet)
     caveat = caveats(pair(sheet, [0.9, 0.3, 0.8, 0.5, 0.7], 0.6))[evidence.undecided]
     needed = caveat.findings[0].duel.missing_evidence.seeds
     assert needed > 10
-    assert f"--seeds {needed} " in caveat.command
+    assert f"--seeds {needed} " in caveat.points[0].command
 
 
 def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):
@@ -209,12 +211,12 @@ def test_repeats_are_merged_and_the_weightiest_comes_first(sheet):
         pair(sheet, dataset=dataset, stand_in="degrees")
     first, second = caveats(sheet.lose("late", dataset="c")).values()
     assert (first.name, second.name) == ("failures", "stand_ins")
-    assert [point.where for point in second.points] == ["community on a, b and c"]
+    assert [point.where for point in second.points] == ["community detection on a, b and c"]
 
 
 def test_the_command_changes_only_the_setting_at_fault_and_quotes_names(sheet):
     sheet.add("a b;$x", scores=0.9, task="roles:starts=2,max_share=1", facts={"degenerate": True})
-    assert shlex.split(caveats(sheet)[scoring.degenerate].command) == [
+    assert shlex.split(caveats(sheet)[scoring.degenerate].points[0].command) == [
         *["graphduel", "run", "--dataset", "g", "--task", "roles:starts=2,max_share=0.9"],
         *["--algorithm", "a b;$x", "--seeds", "5", "--out", "recheck"],
     ]
@@ -223,7 +225,24 @@ def test_the_command_changes_only_the_setting_at_fault_and_quotes_names(sheet):
 def test_a_graph_passed_in_python_gets_advice_but_no_command(sheet):
     sheet.datasets["g"] = {"argument": ""}
     caveat = caveats(pair(sheet, [0.6], [0.4]))[evidence.undecided]
-    assert (caveat.command, caveat.settle[-1]) == ("", ".")
+    assert caveat.advice
+    assert not caveat.has_commands
+
+
+def test_a_command_that_would_change_nothing_is_not_offered(sheet):
+    sheet.add("a", scores=0.9, task="roles:max_share=0.9", facts={"degenerate": True})
+    sheet.add("a", scores=0.9, facts={"largest_share": 0.99})
+    assert not caveats(sheet)[scoring.degenerate].has_commands
+
+
+def test_a_limit_that_was_passed_is_raised_and_a_batch_goes_to_the_cpu(sheet):
+    sheet.provenance = {"timeout": 5.0, "memory": 2.0, "device": "cuda"}
+    found = caveats(pair(sheet, batch=5).lose("slow", "timeout").lose("big", "memory"))
+    slow, big = (point.command for point in found[evidence.failures].points)
+    assert "--timeout 50.0" in slow
+    assert "--memory" not in big
+    assert big.endswith("--jobs 1")
+    assert "cuda" not in found[fairness.batched_times].points[0].command
 
 
 def test_the_manual_lists_every_caveat(pytestconfig):

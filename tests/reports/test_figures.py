@@ -1,10 +1,15 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from scipy import stats
 
+from graphduel.reports.figures.costs import score_against_time
 from graphduel.reports.figures.embeddings import by_size, matched
 from graphduel.reports.figures.renderer import Renderer
 from graphduel.reports.figures.roles import percentiles
+from graphduel.reports.figures.style import SMALL
+from graphduel.reports.report import Report
 from graphduel.reports.sweeps import sweeps_among
 
 
@@ -48,3 +53,14 @@ def test_a_sweep_differs_in_one_numeric_setting_alone():
 
 def test_one_variant_beside_the_default_is_not_a_sweep():
     assert not sweeps_among({"roles": ("roles", {"share": 0.9}), "roles:share=1": ("roles", {"share": 1.0})})
+
+
+def test_a_time_plot_names_every_method_on_a_line_of_its_own(sheet):
+    for place in range(25):
+        sheet.add(f"method-{place}", scores=0.8 + place / 1e4, seconds=1 + place / 100)
+    (board,) = Report(sheet.results).boards
+    (panel,) = score_against_time(Renderer(sheet.cache), board, board.ranking).panels
+    texts = ElementTree.fromstring(panel.content).findall(".//{*}text")
+    heights = sorted(float(text.get("y")) for text in texts if text.text.startswith("method-"))
+    assert len(heights) == 25
+    assert np.diff(heights).min() >= SMALL

@@ -46,6 +46,7 @@ def test_every_kind_of_figure_is_drawn_with_a_caption(written):
             "role-labels",
             "profiles",
             "sweep",
+            "trait",
             "published",
         ],
     }
@@ -91,7 +92,7 @@ def test_the_markdown_carries_verdicts_boards_caveats_tuning_and_published_figur
 def test_an_unchanged_report_is_written_again_without_drawing(showcase, written, monkeypatch):
     for name in ("_project", "_lay_out"):
         monkeypatch.delattr(renderer, name)
-    monkeypatch.delattr(renderer.Renderer, "_draw")
+    monkeypatch.setattr(renderer, "_draw", lambda *_: pytest.fail("it drew"))
     assert (
         texts(showcase.results, showcase.cache)
         == texts(showcase.results, showcase.cache, figures=False)

@@ -8,10 +8,12 @@ import graphduel
 from graphduel import Dataset, EdgeTable
 from graphduel.bench.plugins.registry import Registry
 from graphduel.core.digest import digest
+from graphduel.core.settings import Spec
 from graphduel.datasets.generators.interactions import follows, messages, tastes
 from graphduel.tasks.inputs import Deferred
 from graphduel.tasks.link import link
 from graphduel.tasks.recommendation import recommendation
+from graphduel.tasks.splits import edges
 
 SCORERS = [
     f"{name}:epochs=30" if "epochs" in forms["link_scorer"].component.settings else name
@@ -139,3 +141,14 @@ def test_both_families_learn_more_than_degrees_and_export_new_links(generator, t
     new = board.export("link", "gcn-structure", top=50)[["source", "target"]].to_numpy()
     assert len(new) == 50
     assert not as_set(new) & as_set(data.edges.ends)
+
+
+@pytest.mark.parametrize("split", ["random", "time"])
+def test_of_many_held_out_edges_a_sample_is_scored_and_none_is_trained_on(monkeypatch, split):
+    settings = link.resolve(Spec("link")) | {"split": split}
+    whole = link.pose(messages(0), settings, 0)
+    monkeypatch.setattr(edges, "MAX_SCORED", 30)
+    sampled = link.pose(messages(0), settings, 0)
+    facts = sampled.score(sampled.heads["link_scorer"](lambda pairs: pairs[:, 0] * 1.0, 0)).facts
+    assert 30 <= facts.test_items + facts.links_left_out <= 60
+    assert sampled.inputs["graph"].n_edges == whole.inputs["graph"].n_edges

@@ -24,7 +24,7 @@ def test_ranks_and_verdicts_stay_within_a_group_and_k_is_only_a_mark(sheet):
     assert ranks(sheet) == {"plain": 1, "told-k": 2, "taught": 1}
     (like,) = board(sheet).ranking.duels
     assert (like.outcome, like.unequal) == ("classical", False)
-    assert sentences.duel(like).endswith("; only told-k had k.")
+    assert sentences.duel(like).endswith("; only told-k was told the number of groups.")
 
 
 def test_only_a_row_that_is_shown_to_be_close_shares_the_first_rank(sheet):
@@ -46,10 +46,10 @@ def test_a_win_across_unequal_inputs_says_so(sheet):
 def test_the_gap_between_groups_is_what_the_extra_input_gains(sheet):
     sheet.add("a", scores=0.3).add("b", scores=0.45, given=FEATURES).add("c", scores=0.7, given=LABELS)
     gains = [
-        (sentences.gain(gain).split()[0], round(gain.gap.mean, 6))
+        (sentences.gain(gain).split()[1], round(gain.gap.mean, 6))
         for gain in board(sheet).ranking.gains.values()
     ]
-    assert gains == [("Features", 0.15), ("Labels", 0.25)]
+    assert gains == [("features,", 0.15), ("labels,", 0.25)]
 
 
 def test_oracles_degenerate_and_partly_lost_rows_are_shown_but_not_ranked(sheet):

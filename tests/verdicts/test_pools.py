@@ -91,25 +91,26 @@ def test_graphs_with_features_get_their_own_verdict_only_if_features_were_used(s
     assert (sentences.scope(bare.scope), bare.outcome) == ("g0, without features", "classical")
     assert (sentences.scope(rich.scope), rich.outcome) == ("rich, with features", "neural")
     assert summaries.recommendations(rich.each) == "Use old."
-    assert report.title[0] == "Classical methods win 1 of 2 duels; neural networks win 1."
+    assert report.title[0] == "Graph neural networks win 1 of 2 duels, and classical methods win 1."
 
 
 def test_the_title_counts_only_duels_of_equal_inputs(sheet):
-    sheet.add("old", scores=0.2, task="classification").add(
-        "net", "neural", 0.9, task="classification", given=["graph", "features"]
+    sheet.add("old", scores=0.2, dataset="h").add(
+        "net", "neural", 0.9, dataset="h", given=["graph", "features"]
     )
     sheet.add("old", scores={"auc": 0.9, "mrr": 0.3}, task="link", seconds=0.1)
     sheet.add("net", "neural", {"auc": 0.7, "mrr": 0.301}, task="link", seconds=5.0)
     assert Report(sheet.results).title == (
-        "Classical methods win 1 of 2 duels; neural networks win none.",
-        "One is a draw. Not counted: 1 with unequal inputs. The classical method is typically 50× faster.",
+        "Graph neural networks win none of 2 duels, and classical methods win 1.",
+        "A duel is between the best method of each family, on one task and one graph. In one, the two do equally well. "
+        "Duels with unequal inputs (1) are not counted. The classical method is typically 50 times as fast.",
     )
 
 
 def test_a_verdict_carries_only_the_caveats_that_can_change_it(sheet):
     report = duels(sheet.lose("big", dataset="g0"), (0.9, 0.5), stand_in="degrees")
     assert [caveat.name for caveat in report.caveats] == ["failures", "stand_ins"]
-    assert [caveat.name for caveat in report.doubts(report.headlines[0].each)] == ["failures"]
+    assert [mark.caveat.name for mark in report.doubts(report.headlines[0].each)] == ["failures"]
 
 
 def test_on_one_graph_not_needing_it_is_the_title(sheet):
@@ -128,6 +129,7 @@ def test_a_method_whose_inputs_follow_the_graph_is_ranked_within_each_kind_of_gr
     assert [
         (sentences.scope(table.scope), [row.competitor.algorithm for row in table.rows]) for table in tables
     ] == [
-        ("4 graphs", ["a", "b"]),
         ("2 graphs without features", ["net", "a", "b"]),
+        ("2 graphs with features", ["a", "b"]),
+        ("2 graphs with features", ["net"]),
     ]

@@ -7,14 +7,13 @@ from scipy import sparse
 
 from graphduel.algorithms.declare import classifier
 from graphduel.algorithms.ops.propagation import normalised_adjacency, one_hot
-from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
+from graphduel.algorithms.ops.scaling import INVERSE_PENALTIES, SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix
 from graphduel.core.settings import require
 from graphduel.datasets.graph import Graph
 from graphduel.tasks.heads import best_logistic
 from graphduel.tasks.scoring.supervised import validation_score
 
-INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 CORRECTIONS, SMOOTHINGS = (0.9, 0.0), (0.8, 0.95, 0.5, 0.0)
 """How far errors and labels spread. Validation labels choose by the final answer; without any, the first of each."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from graphduel.algorithms.declare import classifier, embedding, link_scorer, partition, regressor
 from graphduel.algorithms.ops.features import cosines, reduced_features, smooth
 from graphduel.algorithms.ops.kernels.kmeans import kmeans
-from graphduel.algorithms.ops.scaling import SCALINGS, Scaling, scaled_features
+from graphduel.algorithms.ops.scaling import INVERSE_PENALTIES, SCALINGS, Scaling, scaled_features
 from graphduel.core.arrays import Array, Matrix, Scorer, unit_rows
 from graphduel.core.record import Record
 from graphduel.core.settings import require
@@ -16,8 +16,6 @@ from graphduel.tasks.heads import best_logistic, best_ridge
 
 SOURCE = "Zhu and Koniusz, Simple spectral graph convolution, 2021"
 SMOOTHING = {"hops": (1, 16), "dimensions": [32, 64, 128, 256], "normalize": SCALINGS}
-INVERSE_PENALTIES = (10.0, 1.0, 100.0)
-"""Without validation labels, the first."""
 
 
 @classifier(space={"normalize": SCALINGS})

@@ -10,6 +10,8 @@ from graphduel.core.arrays import Array, Matrix
 Scaling = Literal[True, "length", False]
 SCALINGS: list[Scaling] = [True, "length", False]
 MIN_VOCABULARY = 100
+INVERSE_PENALTIES = (10.0, 1.0, 100.0)
+"""What suits a logistic regression on rows of this length. Without validation labels, the first is taken."""
 
 
 def scaled_features(features: Matrix, normalize: Scaling = True) -> Matrix:

@@ -6,12 +6,15 @@ from sklearn.metrics import adjusted_rand_score
 
 from graphduel.algorithms.neural.deep_gnn import deep_gnn, deep_regression
 from graphduel.algorithms.neural.embeddings import ns4gc
-from graphduel.algorithms.neural.models import subgraphs
+from graphduel.algorithms.neural.link_scorers import pair_gnn
+from graphduel.algorithms.neural.models import pair_structure, subgraphs
 from graphduel.algorithms.neural.models.batch import SeedBatch
 from graphduel.algorithms.neural.models.targets import Classes
 from graphduel.algorithms.ops.propagation import with_loops
 from graphduel.core.record import Record
+from graphduel.core.settings import Spec
 from graphduel.datasets.graph import Graph
+from graphduel.tasks.link import link
 
 
 @pytest.fixture
@@ -57,3 +60,18 @@ def test_networks_learn_from_batches(load, small_batches, has_features):
     assert np.mean(classes[test] == data.labels[test]) > 0.95
     assert np.corrcoef(values[test], data.labels[test])[0, 1] > 0.9
     assert adjusted_rand_score(data.labels, groups) > 0.9
+
+
+@pytest.mark.parametrize("name", ["csbm:n=900,p=0.04,r=0.002", "tastes"])
+def test_vectors_for_links_are_learned_from_batches(load, small_batches, monkeypatch, name):
+    monkeypatch.setattr(pair_structure, "VECTOR_SHARES", (1.0,))
+    problem = link.pose(load(name), link.resolve(Spec("link")), 0)
+    given = {name: problem.inputs[name] for name in ("graph", "features", "validation", "links")}
+    given["features"] = given["features"] if isinstance(given["features"], np.ndarray) else None
+    trained, untrained = (
+        problem.score(
+            problem.heads["link_scorer"](pair_gnn(**given, seed=0, record=Record(), epochs=epochs), 0)
+        )
+        for epochs in (100, 0)
+    )
+    assert trained.metrics["auc"] > max(0.68, untrained.metrics["auc"])
