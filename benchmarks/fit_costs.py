@@ -14,7 +14,7 @@ from graphduel.verdicts.boards import boards_of
 
 FLOORS = {"seconds": 0.02, "megabytes": 30}
 """Differences below these are noise."""
-USUAL, PULLS = np.array([1.0, 0.5, np.log(0.02), np.log(0.002)]), np.array([0.7, 0.7, 0.15, 0.15])
+USUAL, PULLS = np.array([1.0, 0.5, np.log(0.02), np.log(0.002), 1.0]), np.array([0.7, 0.7, 0.15, 0.15, 1.0])
 """Where the graphs do not tell a power, or the logarithm of a factor, it stays near the usual one."""
 
 
@@ -36,14 +36,18 @@ def fit(sizes, costs, floor):
     weights = (1 + costs / floor) ** 0.15
 
     def law(parameters):
-        return np.concatenate([np.exp(parameters[:2]), parameters[2:4], np.exp(parameters[4:])])
+        return np.concatenate(
+            [np.exp(parameters[:2]), parameters[2:4], np.exp(parameters[4:6]), parameters[6:]]
+        )
 
     def errors(parameters):
         misses = np.log((evaluate(law(parameters), sizes) + floor) / (costs + floor))
         return np.concatenate([weights * misses, PULLS * (parameters[2:] - USUAL)])
 
     start = [np.log(floor), np.log(costs.mean() + floor), *USUAL]
-    return law(least_squares(errors, start, bounds=([-9, -9, 0.3, -0.3, -12, -12], [9, 15, 3, 3, 1, 0])).x)
+    return law(
+        least_squares(errors, start, bounds=([-9, -9, 0.3, -0.3, -12, -12, 0.5], [9, 15, 3, 3, 1, 0, 2])).x
+    )
 
 
 if __name__ == "__main__":

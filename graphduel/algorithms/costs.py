@@ -13,9 +13,9 @@ from graphduel.core.arrays import Array
 from graphduel.results.records import DatasetInfo
 
 TABLE = Path(__file__).with_suffix(".csv")
-TERMS = ("fixed", "scale", "nodes", "degree", "classes", "features")
+TERMS = ("fixed", "scale", "nodes", "degree", "classes", "features", "class_power")
 """A law is `fixed`, plus `scale` times powers of the nodes and the degree, and a factor that is linear in each of the
-classes and the feature values of a node."""
+classes and the feature values of a node. The first of those factors has a power too."""
 
 
 class Cost(NamedTuple):
@@ -31,7 +31,7 @@ def sizes_of(data: DatasetInfo) -> Array:
 
 
 def evaluate(law: Sequence[float] | Array, sizes: Array) -> Array:
-    powers, factors = sizes[..., :2] ** law[2:4], 1 + sizes[..., 2:] * law[4:]
+    powers, factors = sizes[..., :2] ** law[2:4], (1 + sizes[..., 2:] * law[4:6]) ** [law[6], 1]
     return law[0] + law[1] * powers.prod(axis=-1) * factors.prod(axis=-1)
 
 

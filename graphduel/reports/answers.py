@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from graphduel.reports import glossary, sentences, wording
+from graphduel.reports import glossary, wording
 from graphduel.verdicts.boards import Board
+from graphduel.verdicts.competitors import best
 from graphduel.verdicts.rows import Row
 
 Worth = Literal["yes", "no", "depends", "unknown"]
@@ -37,7 +38,7 @@ class Answer:
         if board.needs_no_graph:
             return "no", "No, and you do not need the graph."
         if not outcomes:
-            return "unknown", f"{sentences.no_duel(board)}."
+            return "unknown", "Not known."
         if any(duel.unequal for duel in board.duels):
             return "unknown", "Not known, since the two families had different inputs."
         if won and "classical" in outcomes:
@@ -61,7 +62,7 @@ class Answer:
         board, row = self.board, self.board.recommended
         if row is None:
             return ""
-        parts = [f"It scores {self._scores(row)}{_time(row)}."]
+        parts = [*self._why_not_the_leader(row), f"It scores {self._scores(row)}{_time(row)}."]
         for duel in board.duels[:1]:
             parts += [
                 f"{FAMILY_LEADERS[side.family]}, {side.algorithm}, scores {self._scores(side.row)}{_time(side.row)}."
@@ -84,6 +85,16 @@ class Answer:
             return f"board.export({board.task!r}{dataset})"
         words = ["graphduel", "export", self.folder, "--task", board.task]
         return shlex.join(words + (["--dataset", board.dataset] if self.names_dataset else []))
+
+    def _why_not_the_leader(self, row: Row) -> list[str]:
+        methods = self.board.eligible[0].methods
+        if row.family == "baseline" or (leader := best(methods).row) is row:
+            return []
+        if row.n_inputs < leader.n_inputs:
+            return [f"It is as good as {leader.algorithm} within the margin, and needs fewer inputs."]
+        if row.cost < leader.cost:
+            return [f"It is as good as {leader.algorithm} within the margin, and quicker."]
+        return []
 
     def _scores(self, row: Row) -> str:
         return wording.listing(

@@ -1,5 +1,7 @@
 """A task and its settings, in words."""
 
+from contextlib import suppress
+
 import jinja2
 
 from graphduel.core.settings import parse
@@ -7,7 +9,7 @@ from graphduel.reports import glossary, wording
 from graphduel.reports.table import spell_settings
 from graphduel.verdicts.boards import Board
 
-_TEMPLATES = jinja2.Environment()
+_TEMPLATES = jinja2.Environment(undefined=jinja2.StrictUndefined)
 _TEMPLATES.globals["say"] = wording
 _SETTINGS, _PROTOCOLS = (
     {name: _TEMPLATES.from_string(source) for name, source in sources.items()}
@@ -44,6 +46,7 @@ def board_title(board: Board) -> str:
 
 def protocol(board: Board) -> str:
     info = board.task_info
-    if info.name in _PROTOCOLS and info.settings:
+    # A plugin's task of the same name, or one from an earlier release, may have other settings.
+    with suppress(KeyError, jinja2.UndefinedError):
         return " ".join(_PROTOCOLS[info.name].render(info.settings).split())
     return f"Its settings are {spell_settings(info.settings, ', ')}." if info.settings else ""

@@ -149,7 +149,7 @@ def no_duel(board: Board) -> str:
     if not board.scored:
         return "Skipped" if all(row.unranked == "skipped" for row in board.rows) else "No run gave a score"
     if not board.ranking:
-        return "Scores only: no metric here can rank methods"
+        return "The methods have scores, but the graph has no true answer to rank them by"
     present = {competitor.family for competitor in board.ranking.competitors}
     missing = " or ".join(family for family in SIDES if family not in present)
     return f"No {missing} method is ranked" if present else "No row can be ranked"

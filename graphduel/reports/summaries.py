@@ -92,7 +92,7 @@ def reason(line: Headline) -> str:
 def on_one_graph(answers: list[Answer]) -> tuple[str, str]:
     """The page's title and the line under it, from the tasks that have a duel."""
     first, *others = answers
-    graph, by_worth = first.board.dataset, grouped(answers, lambda answer: answer.worth)
+    by_worth = grouped(answers, lambda answer: answer.worth)
     tasks = {
         worth: wording.listing(task_in_sentence(each.board) for each in own)
         for worth, own in by_worth.items()
@@ -100,11 +100,11 @@ def on_one_graph(answers: list[Answer]) -> tuple[str, str]:
     if not others and first.board.needs_no_graph:
         return recommendation(first.board), ""
     if "yes" in tasks:
-        title = f"On {graph}, a graph neural network is worth it for {tasks.pop('yes')}."
+        title = f"On this graph, a graph neural network is worth it for {tasks.pop('yes')}."
     elif "no" in tasks:
-        title = f"On {graph}, a graph neural network is not worth it for {tasks.pop('no')}."
+        title = f"On this graph, a graph neural network is not worth it for {tasks.pop('no')}."
     else:
-        title = f"Whether a graph neural network is worth it on {graph} is open."
+        title = "It is still open whether a graph neural network is worth it on this graph."
     endings = {
         "no": "It is not worth it for {}.",
         "depends": "For {}, it depends on the metric.",

@@ -54,7 +54,7 @@ def _answer(section: Section, report: Report) -> Iterator[Text]:
     boards = [board for board in section.boards if board.ranking]
     answer = None if boards[1:] else report.answer(boards[0])
     title = protocols.board_title(boards[0]) if answer else protocols.task_title(boards[0])
-    yield Text(f"{title}. {answer.headline if answer else ''}".rstrip(), "bold")
+    yield Text(f"{title}. {answer.headline if answer and boards[0].duels else ''}".rstrip(), "bold")
     lines = [Headline(each, pool.scope(list(each))) for pool in section.wholes if (each := pool.main_duels)]
     for line in lines:
         metric = wording.metric_name(line.first.metric)
@@ -67,7 +67,7 @@ def _answer(section: Section, report: Report) -> Iterator[Text]:
             yield text + Text(
                 f"{summaries.reason(line)} On average, {side} leads by {wording.number(mean)} {metric}."
             )
-    if not (lines or answer):
+    if not lines:
         yield Text(f"{sentences.no_duel(boards[0])}.")
     if advice := f"{summaries.recommendations(boards)} {answer.gain_and_cost if answer else ''}".strip():
         yield Text(advice)

@@ -89,14 +89,18 @@ class Board:
 
     @property
     def has_fixed_test_set(self) -> bool:
-        return any(row.first.outcome.jackknife for row in self.scored)
+        """A graph that is drawn anew for each seed has none, however it is split."""
+        return not self.data.varies and any(row.first.outcome.jackknife for row in self.scored)
 
     def _ranking(self, metric: str) -> Ranking:
         declared = next((one for one in self.task_info.metrics if one.name == metric), Metric(metric))
         rows, direction = [row for row in self.rows if row.competes_on(metric)], declared.direction or 1
         scale = _scale(declared, rows)
         criteria = Criteria(self.provenance.margin * scale, len(ROUNDS) if self.provenance.auto_seeds else 1)
-        return Ranking(metric, [Competitor([row], metric, direction, scale) for row in rows], criteria)
+        is_fixed = self.has_fixed_test_set
+        return Ranking(
+            metric, [Competitor([row], metric, direction, scale, is_fixed) for row in rows], criteria
+        )
 
     @cached_property
     def best_first(self) -> list[Row]:

@@ -19,6 +19,8 @@ class Competitor:
     metric: str
     direction: int
     scale: float = 1.0
+    covers_items: bool = True
+    """Whether its intervals cover the choice of test items, where its runs measured that."""
 
     @property
     def row(self) -> Row:
@@ -48,7 +50,7 @@ class Competitor:
         jackknife = {
             run.seed: [self.direction * value for value in run.outcome.jackknife[self.metric]]
             for run in self.row.ok
-            if self.metric in run.outcome.jackknife
+            if self.covers_items and self.metric in run.outcome.jackknife
         }
         return Sample(self.signed_scores, self.row.facts.test_items, jackknife, self.scale)
 

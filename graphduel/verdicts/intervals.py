@@ -7,6 +7,7 @@ rounded or bounded scores understate it. And the bound on the side of a long tai
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import mode
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -132,8 +133,11 @@ def _item_reach(one: Sample, other: Sample, tail: float) -> tuple[float, float, 
     ours, theirs = one.jackknife or {}, other.jackknife or {}
     if not (seeds := sorted(ours.keys() & theirs.keys())):
         return 0.0, 0.0, 0.0
-    left_out = np.mean([np.subtract(ours[seed], theirs[seed]) for seed in seeds], axis=0)
-    groups = len(left_out)
+    # On a tiny test set, a seed that scores fewer items has fewer groups.
+    groups = mode(len(ours[seed]) for seed in seeds)
+    left_out = np.mean(
+        [np.subtract(ours[seed], theirs[seed]) for seed in seeds if len(ours[seed]) == groups], axis=0
+    )
     one_item = one.scale * groups / max(one.items, groups)
     _, below, above, error = _reach((1 - groups) * left_out[None], np.full((2, 1), one_item), tail)
     return below[0], above[0], error[0]

@@ -27,7 +27,9 @@ def reference_pace(monkeypatch):
 
 
 def test_a_law_on_a_worked_example():
-    assert costs.evaluate([1, 2, 1, 0.5, 0.1, 0.01], np.array([3, 4, 10, 50])) == 1 + 2 * 3 * 2 * 2 * 1.5
+    assert (
+        costs.evaluate([1, 2, 1, 0.5, 0.1, 0.01, 2], np.array([3, 4, 10, 50])) == 1 + 2 * 3 * 2 * 2**2 * 1.5
+    )
 
 
 def test_every_method_of_the_default_run_has_a_measured_cost():

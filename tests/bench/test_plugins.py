@@ -252,4 +252,4 @@ def test_a_plugin_file_adds_a_task_with_a_new_input_and_a_new_kind_of_answer(cal
     rows = pd.read_csv("results/results.csv").groupby("algorithm").first()
     assert rows.value["uphill"] == 33 < rows.value["by-number"]
     assert (rows.given["uphill"], rows.message["lost"]) == ("heights", "A route has each node once.")
-    assert "Given graph + heights" in Path("results/leaderboard.html").read_text("utf-8")
+    assert "Given the graph and heights" in Path("results/leaderboard.html").read_text("utf-8")

@@ -94,7 +94,7 @@ def test_a_dry_run_counts_a_suites_sweeps_and_writes_nothing(call, write, tmp_pa
     )
     output = call("run", "suites/mine.toml", "--dry-run")
     assert f"{(2 * 3 + 1) * 3 * 3} runs" in output
-    assert "Will skip mlp (classification on graph): needs features" in output
+    assert "Will skip mlp (classification:labelled=0.05 and classification:labelled=0.5 on sbm" in output
     assert "9 runs" in call("run", "suites/mine.toml", "--dry-run", "--task", "link:test=0.3")
     assert [path.name for path in tmp_path.iterdir()] == ["suites"]
 

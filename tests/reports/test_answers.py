@@ -49,7 +49,15 @@ def test_it_says_what_the_method_gains_and_costs(sheet):
         "The baseline coin scores 0.100 ARI."
     )
     assert (
-        Report(sheet.results).title[0] == "On g, a graph neural network is worth it for community detection."
+        Report(sheet.results).title[0]
+        == "On this graph, a graph neural network is worth it for community detection."
+    )
+
+
+def test_it_says_why_the_method_to_use_is_not_the_leader(sheet):
+    sheet.add("slow", scores=0.802, seconds=9).add("quick", scores=0.8).add("net", "neural", 0.5)
+    assert answer(sheet).gain_and_cost.startswith(
+        "It is as good as slow within the margin, and quicker. It scores 0.800"
     )
 
 
@@ -101,7 +109,7 @@ def test_a_weak_trend_is_not_claimed(sheet):
 
 
 def test_the_summary_names_each_familys_graphs_and_has_a_line_for_each_board(sheet):
-    rising(sheet, [-0.2, 0.0, 0.1])
+    rising(sheet, [-0.2, 0.001, 0.1])
     text = files.summary(sheet.results, sheet.cache)["summary.md"].decode()
     assert "## Where graph neural networks win\n\n- **Node classification:** g2." in text
     assert [line.split(" | ")[1] for line in text.splitlines() if line.startswith("| g")] == [

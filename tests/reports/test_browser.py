@@ -94,7 +94,7 @@ def test_on_a_phone_in_the_dark_the_page_fits_and_figures_stay_legible(page):
         "texts => texts.map(text => parseFloat(text.style.fontSize) * text.ownerSVGElement.getScreenCTM().a)"
     )
     assert min(page.locator("svg text").evaluate_all(sizes)) > 8
-    ink = page.locator("figure.time svg text", has_text="coin").first.evaluate(
+    ink = page.locator("figure.time svg text", has_text="baseline").first.evaluate(
         "text => getComputedStyle(text).fill"
     )
     assert ink == page.evaluate("getComputedStyle(document.body).color") == "rgb(230, 232, 235)"

@@ -73,7 +73,7 @@ CASES = {
         lambda s, x: s.add("old", scores={"silhouette": 0.9}, task="roles", facts={"k_chosen_by": x}),
         "silhouette",
         "",
-        "also chose k",
+        "also chose the number of roles",
     ),
     scoring.modularity_against_labels: (
         lambda s, x: pair(s, {"ari": 0.2, "modularity": 0.8}, {"ari": x, "modularity": 0.6}),

@@ -111,7 +111,7 @@ def test_a_heavy_tail_with_no_negative_value_is_learned_by_its_logarithm(shift, 
 
 def test_each_task_says_why_the_other_kind_of_label_does_not_fit():
     with pytest.raises(Skip, match="are classes"):
-        regression(with_shares(0.5, 0.5), rng())
+        regression.pose(with_shares(0.5, 0.5), {}, 0)
     with pytest.raises(Skip, match="are a quantity"):
         classification(spillover(0), rng())
 

@@ -194,3 +194,13 @@ def test_a_slight_lead_on_one_metric_does_not_outweigh_a_clear_loss_on_another(s
         board(sheet.add("clear", scores={"auc": 0.9, "mrr": 0.4}, task="link")).recommended.algorithm
         == "clear"
     )
+
+
+@pytest.mark.parametrize("varies", [False, True])
+def test_seeds_may_differ_in_their_test_items_and_a_generator_has_no_fixed_test_set(sheet, varies):
+    sheet.datasets["g"] = {"varies": varies}
+    for seed, groups in enumerate([9, 9, 8]):
+        for name, family, score in (("old", "classical", 0.8), ("net", "neural", 0.4)):
+            left_out = {"ari": [score + score * at / 100 for at in range(groups)]}
+            sheet.add(name, family, [score + seed * score / 100], seeds=[seed], jackknife=left_out)
+    assert board(sheet).has_fixed_test_set == (board(sheet).duels[0].gap.item_reach > 0) == (not varies)

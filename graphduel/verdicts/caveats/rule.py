@@ -29,7 +29,6 @@ class Rerun:
     """Of the task. Those that it does not have are dropped."""
     options: dict[str, Any] = field(default_factory=dict)
     """Fields of the provenance."""
-    task: str = ""
     every_method: bool = False
     words: str = ""
     """More options, as they are typed."""
@@ -69,14 +68,14 @@ class Finding:
         }
         options = replace(provenance, **rerun.options)
         adds_methods = rerun.every_method and provenance.suite != "full"
-        if not (changes or options != provenance or rerun.task or adds_methods or rerun.even_unchanged):
+        if not (changes or options != provenance or adds_methods or rerun.even_unchanged):
             return ""
         duelling = [row for duel in board.duels for row in duel.rows] or board.best_first[:2]
         # A duel's verdict also rests on the baseline that both sides must beat.
         floors = [duel.floor.right.row for duel in ([self.duel] if self.duel else board.duels) if duel.floor]
         named = [] if rerun.every_method else [*self.rows, *([] if self.duel else duelling), *floors]
         typed = parse(board.task)[0]
-        task = rerun.task or str(Spec(typed.name, tuple((dict(typed.settings) | changes).items())))
+        task = str(Spec(typed.name, tuple((dict(typed.settings) | changes).items())))
         command = replace(options, suite="full" if rerun.every_method else "").command_for(
             [task], board.data.argument, dict.fromkeys(row.algorithm for row in named), "recheck"
         )

@@ -51,8 +51,7 @@ def modularity_against_labels(board: Board) -> Iterator[Finding]:
         and densest.mean("modularity") - truest.mean("modularity") >= board.provenance.margin
     )
     if apart or (densest.mean("modularity") >= GOOD_MODULARITY and densest.mean("ari") < ARI_APART / 2):
-        rerun = Rerun(task="classification", every_method=True)
-        yield Finding(board, Weight.QUALIFIES, [densest, truest] if apart else [densest], lost, rerun)
+        yield Finding(board, Weight.QUALIFIES, [densest, truest] if apart else [densest], lost)
 
 
 @rule

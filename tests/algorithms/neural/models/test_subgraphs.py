@@ -62,7 +62,7 @@ def test_networks_learn_from_batches(load, small_batches, has_features):
     assert adjusted_rand_score(data.labels, groups) > 0.9
 
 
-@pytest.mark.parametrize("name", ["csbm:n=900,p=0.04,r=0.002", "tastes"])
+@pytest.mark.parametrize("name", ["csbm:n=900,p=0.04,r=0.002,signal=0.7", "tastes"])
 def test_vectors_for_links_are_learned_from_batches(load, small_batches, monkeypatch, name):
     monkeypatch.setattr(pair_structure, "VECTOR_SHARES", (1.0,))
     problem = link.pose(load(name), link.resolve(Spec("link")), 0)
