@@ -44,6 +44,7 @@ def test_a_plugin_that_overwrites_mapped_features_spoils_no_run(tmp_path, no_fig
     options = {"tasks": "classification", "datasets": LARGE, "seeds": 2, "jobs": 1, "quiet": True}
     rows = graphduel.run(algorithms=[vandal, "logistic-features"], out=tmp_path, **options).results
     assert set(rows.status) == {"ok"}
+    assert graphduel.run(algorithms=[vandal], out=tmp_path, **options).computed == 0
     assert rows.query("metric == 'accuracy' and algorithm != 'vandal'").value.min() > 0.6
 
 
