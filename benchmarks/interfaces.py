@@ -6,7 +6,7 @@ from pathlib import Path
 from commands import measure
 from large_graph import save_large_graph
 
-SIZES = (2_000, 200_000)
+SIZES = (2_000, 100_000)
 PLUGIN = """
 import graphduel
 

@@ -41,6 +41,12 @@ class Answer:
             return "unknown", "Not known."
         if any(duel.unequal for duel in board.duels):
             return "unknown", "Not known, since the two families had different inputs."
+        # The main duel gives both sides all the inputs, and a method with fewer may do as well as its winner.
+        if (row := board.recommended) and (spared := board.duels[0].left.inputs.beyond(row.inputs)):
+            if won and row.family == "classical":
+                return "no", f"No. A classical method does as well without the {wording.listing(spared)}."
+            if "classical" in outcomes and row.family == "neural":
+                return "depends", f"Only to do without the {wording.listing(spared)}."
         if won and "classical" in outcomes:
             return "depends", "It depends on the metric."
         if won:

@@ -107,7 +107,7 @@ def on_one_graph(answers: list[Answer]) -> tuple[str, str]:
         title = "It is still open whether a graph neural network is worth it on this graph."
     endings = {
         "no": "It is not worth it for {}.",
-        "depends": "For {}, it depends on the metric.",
+        "depends": "For {}, it depends on your goal.",
         "unknown": "For {}, the evidence does not tell.",
     }
     rest = [words.format(tasks[worth]) for worth, words in endings.items() if worth in tasks]
@@ -124,7 +124,7 @@ def on_many_graphs(boards: list[Board]) -> tuple[str, str]:
     others = {
         "draw": ("In one, the two do equally well.", "In {}, the two do equally well."),
         "baseline": ("In one, nothing beats a trivial baseline.", "In {}, nothing beats a trivial baseline."),
-        "undecided": ("One is undecided.", "{} are undecided."),
+        "undecided": ("One is undecided.", "Another {} are undecided."),
     }
     rest = ["A duel is between the best method of each family, on one task and one graph."]
     rest += [

@@ -40,6 +40,18 @@ def test_the_answer_follows_the_verdicts_under_both_metrics(sheet, classical, ne
     assert answer(sheet).headline == headline
 
 
+@pytest.mark.parametrize(
+    ("winner", "loser", "headline"),
+    [
+        ("neural", "classical", "No. A classical method does as well without the features."),
+        ("classical", "neural", "Only to do without the features."),
+    ],
+)
+def test_a_win_with_features_counts_for_little_if_the_other_family_needs_none(sheet, winner, loser, headline):
+    sheet.add("rich", winner, 0.8, given=LABELS[:2]).add("distracted", loser, 0.6, given=LABELS[:2])
+    assert answer(sheet.add("plain", loser, 0.801)).headline == headline
+
+
 def test_it_says_what_the_method_gains_and_costs(sheet):
     sheet.add("old", scores=0.6, seconds=0.5).add("net", "neural", 0.8, seconds=300).add(
         "coin", "baseline", 0.1
