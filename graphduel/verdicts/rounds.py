@@ -12,6 +12,8 @@ LEAST_BUDGET_SECONDS = 150
 """A minute and a quarter on two cores."""
 SECONDS_BESIDE_RUN = 0.01
 """For the split and the scoring, which no run records."""
+SIDE_SHARE = 1 / 3
+"""Of what is left, the most that a side question may need while others are open, which may yet need more."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,9 @@ def next_round(results: Results) -> Seeds:
     steps = [step for board in boards_of(results) for step in _steps(board) if step.seeds]
     steps.sort(key=lambda step: (not step.is_main, step.seconds_to_decide()))
     # If nothing is likely to be settled, a gap may still turn out wider than it looks.
-    return _affordable(steps, Step.seconds_to_decide, left) or _affordable(steps, Step.seconds, left)
+    return _affordable(steps, Step.seconds_to_decide, left, SIDE_SHARE) or _affordable(
+        steps, Step.seconds, left
+    )
 
 
 def budget_left(results: Results) -> float:
@@ -57,10 +61,12 @@ def budget_left(results: Results) -> float:
     return (max(first, LEAST_BUDGET_SECONDS) if provenance.budget is None else 60 * provenance.budget) - later
 
 
-def _affordable(steps: list[Step], price: Callable[[Step], float], left: float) -> Seeds:
+def _affordable(
+    steps: list[Step], price: Callable[[Step], float], left: float, side_share: float = 1
+) -> Seeds:
     chosen = []
     for step in steps:
-        if price(step) <= left:
+        if price(step) <= left * (1 if step.is_main else side_share):
             chosen.append(step.seeds)
             left -= price(step)
     return merged(chosen)
