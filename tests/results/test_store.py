@@ -23,7 +23,9 @@ def store(tmp_path):
     return Path(shutil.copy(RELEASED / "format-1.sqlite", tmp_path / "results/results.sqlite"))
 
 
-def test_a_store_and_a_baseline_of_format_1_open_whole(call, store):
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_a_released_store_and_baseline_open_whole(call, store, name):
+    shutil.copy(RELEASED / f"{name}.sqlite", store)
     call("report", "results")
     columns = [
         "task",
@@ -38,13 +40,13 @@ def test_a_store_and_a_baseline_of_format_1_open_whole(call, store):
         "seconds",
     ]
     pd.testing.assert_frame_equal(
-        pd.read_csv("results/results.csv")[columns], pd.read_csv(RELEASED / "format-1.csv")[columns]
+        pd.read_csv("results/results.csv")[columns], pd.read_csv(RELEASED / f"{name}.csv")[columns]
     )
     with Store.open(store.parent) as opened:
         results = opened.results()
         assert len(results.answer_arrays(results.runs[0]).assignment) == 34
         assert len(results.graph_arrays("karate").edges) == 78
-    assert "passed" in call("check", "results", "--baseline", RELEASED / "format-1.json")
+    assert "passed" in call("check", "results", "--baseline", RELEASED / f"{name}.json")
 
 
 def execute(path, statement):

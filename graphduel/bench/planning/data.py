@@ -128,7 +128,7 @@ def describe(choice: DatasetChoice, dataset: Dataset) -> DatasetInfo:
         timed=dataset.edges.times is not None,
         n_first=dataset.edges.n_first,
         feature_cells=0 if dataset.features is None else int(dataset.features.size),
-        homophily=homophily(dataset),
+        homophily=None if (alike := homophily(dataset)) is None else round(alike, 3),
         has_quantity=dataset.values is not None,
         columns=dataset.columns.taken_as if dataset.columns else {},
         left_out=dict(dataset.columns.left_out) if dataset.columns else {},
