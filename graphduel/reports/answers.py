@@ -94,7 +94,7 @@ class Answer:
 
     def _why_not_the_leader(self, row: Row) -> list[str]:
         methods = self.board.eligible[0].methods
-        if row.family == "baseline" or (leader := best(methods).row) is row:
+        if row.family == "baseline" or not methods or (leader := best(methods).row) is row:
             return []
         if row.n_inputs < leader.n_inputs:
             return [f"It is as good as {leader.algorithm} within the margin, and needs fewer inputs."]
