@@ -203,7 +203,8 @@ def executors(
 ) -> Iterator[list[Executor]]:
     """`runs` is how many there will be, if that is known. The executors take the GPUs in turn."""
     if scheduler is None:
-        size = max(jobs or 1 if runs is None else min(jobs or 1, runs), 1)
+        most = jobs or 1
+        size = most if runs is None else max(min(most, runs), 1)
         with ExitStack() as stack:
             own = islice(cycle(gpus or [None]), size)
             yield [stack.enter_context(closing(Supervisor(limits, size, gpu=gpu))) for gpu in own]

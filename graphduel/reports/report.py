@@ -1,5 +1,6 @@
 """Everything that the page, the Markdown and the notebook say, worked out once from the results."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from graphduel.core.defaults import OUT
@@ -151,9 +152,11 @@ class Report:
         ]
 
     def doubts_on(self, board: Board) -> list[Mark]:
-        return list(
-            {mark.caveat: mark for duel in board.duels for mark in self.doubts({board: duel})}.values()
-        )
+        return self.doubts_on_any({board: duel} for duel in board.duels)
+
+    def doubts_on_any(self, lines: Iterable[dict[Board, Duel]]) -> list[Mark]:
+        """One mark for each caveat, however many of the lines it bears on."""
+        return list({mark.caveat: mark for each in lines for mark in self.doubts(each)}.values())
 
     @cached_property
     def _marks_by_board(self) -> dict[Board, list[Mark]]:

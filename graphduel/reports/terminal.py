@@ -71,7 +71,7 @@ def _answer(section: Section, report: Report) -> Iterator[Text]:
         yield Text(f"{sentences.no_duel(boards[0])}.")
     if advice := f"{summaries.recommendations(boards)} {answer.gain_and_cost if answer else ''}".strip():
         yield Text(advice)
-    for mark in {mark.caveat: mark for line in lines for mark in report.doubts(line.each)}.values():
+    for mark in report.doubts_on_any(line.each for line in lines):
         detail = Text(f" {mark.point.text}" if answer else "")
         detail.truncate(MAX_MESSAGE, overflow="ellipsis")
         yield Text.assemble((f"Caveat: {mark.caveat.title}.", "yellow"), detail)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from graphduel.core.grouping import grouped
 from graphduel.verdicts.boards import Board
@@ -27,11 +26,6 @@ class Section:
     def protocol(self) -> str:
         """The settings that were typed."""
         return self.task.partition(":")[2]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """Those that have a value, defaults included."""
-        return {name: value for name, value in self.boards[0].task_info.settings.items() if value is not None}
 
     @cached_property
     def wholes(self) -> list[Pool]:
